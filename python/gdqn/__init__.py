@@ -1,0 +1,1 @@
+"""Q-learning for Godot, from tables to deep networks."""

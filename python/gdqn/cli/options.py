@@ -1,0 +1,39 @@
+"""Arguments and options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+MAX_SEED = 2**31 - 1
+
+Json = Annotated[bool, typer.Option("--json", help="Print the result as one JSON object.")]
+Seed = Annotated[
+    int | None, typer.Option(min=0, max=MAX_SEED, help="The same seed gives the same result.")
+]
+Set = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="KEY=VALUE", help="Change one config key. Repeatable."),
+]
+Godot = Annotated[
+    Path | None,
+    typer.Option(envvar="GODOT", help="The Godot 4 editor to use. Default: find or install one."),
+]
+Level = Annotated[
+    str | None,
+    typer.Option(help="classic, highway, rush_hour, tiny, or the path of a level's .tres file."),
+]
+EnvPath = Annotated[
+    Path | None, typer.Option(help="An exported Godot game. Default: gdqn's CrossTheRoad.")
+]
+GameArgs = Annotated[
+    list[str] | None,
+    typer.Option("--game-arg", metavar="ARG", help="Pass an argument to the game. Repeatable."),
+]
+Model = Annotated[
+    str | None,
+    typer.Argument(
+        help="A model zip or a run folder. Default: the latest run, else the shipped agent.",
+        show_default=False,
+    ),
+]

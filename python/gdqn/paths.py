@@ -1,0 +1,22 @@
+"""Where gdqn's own files are, in a checkout or in an installed wheel."""
+
+import os
+from pathlib import Path
+
+import platformdirs
+
+_PACKAGE = Path(__file__).resolve().parent
+_ROOT = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parents[1]
+
+# Read-only: an installed package may belong to another user.
+GODOT_PROJECT = _ROOT / "godot_project"
+CONFIGS = _ROOT / "configs"
+MODELS = _ROOT / "models"
+
+RUNS = Path("logs/sb3")
+DEFAULT_RUN = RUNS / "crosstheroad_dqn"
+
+
+def cache_dir() -> Path:
+    """The user's cache, for Godot and the exported game. `GDQN_CACHE` moves it."""
+    return Path(os.environ.get("GDQN_CACHE") or platformdirs.user_cache_dir("gdqn")).resolve()

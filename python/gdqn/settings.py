@@ -1,0 +1,122 @@
+"""Reading, checking and writing YAML settings, as people type them."""
+
+import io
+import re
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
+from ruamel.yaml import YAML, YAMLError
+
+from gdqn.errors import GdqnError, suggest
+
+MAX_FILE_BYTES = 100_000
+
+# Marks a field whose value is a name, such as `level: Rush Hour`, read as `rush_hour`.
+Spelling = BeforeValidator(lambda value: canonical(value) if isinstance(value, str) else value)
+Name = Annotated[str, Spelling]
+
+
+def canonical(name: object) -> str:
+    """`Learning-Rate` and `learning rate` both mean `learning_rate`."""
+    return re.sub(r"[\s-]+", "_", str(name).strip().lower())
+
+
+class Settings(BaseModel):
+    """The base of every config: immutable, finite, and strict about unknown keys."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _known_keys(cls, values: Any) -> Any:
+        if not isinstance(values, Mapping):
+            return values
+        values = _canonical_keys(values)
+        for key in values:
+            if key not in cls.model_fields:
+                raise ValueError(f"unknown key '{key}'. {suggest(key, cls.model_fields)}")
+        return values
+
+    def to_yaml(self) -> str:
+        yaml, text = YAML(typ="safe", pure=True), io.StringIO()
+        yaml.default_flow_style = None
+        yaml.representer.sort_base_mapping_type_on_output = False
+        yaml.dump(self.model_dump(mode="json"), text)
+        return text.getvalue()
+
+
+S = TypeVar("S", bound=Settings)
+
+
+def read_values(path: Path) -> dict[str, Any]:
+    """The keys and values of a YAML 1.2 file, not yet checked."""
+    if not path.is_file():
+        raise GdqnError(f"There is no config file at {path}. Check the path.")
+    if path.stat().st_size > MAX_FILE_BYTES:
+        raise GdqnError(f"{path} is over {MAX_FILE_BYTES:,} bytes. Give a YAML config file.")
+    values = _parse(path.read_bytes(), str(path))
+    if not isinstance(values, Mapping | None):
+        raise GdqnError(f"{path} must hold one `key: value` a line, with a space after the colon.")
+    return _canonical_keys(values or {})
+
+
+def parse_overrides(pairs: Iterable[str]) -> dict[str, Any]:
+    """`--set` arguments as values. `rewards.goal=2` sets one key of a nested mapping."""
+    values: dict[str, Any] = {}
+    for pair in pairs:
+        key, equals, text = pair.partition("=")
+        if not equals:
+            raise GdqnError(f"--set {pair} has no value. Write it as --set KEY=VALUE.")
+        value = _parse(text, f"--set {key}")
+        for part in reversed(key.split(".")):
+            value = {canonical(part): value}
+        values = merged(values, value)
+    return values
+
+
+def merged(*layers: Mapping[str, Any]) -> dict[str, Any]:
+    """Later layers win, key by key, in nested mappings too."""
+    values: dict[str, Any] = {}
+    for layer in layers:
+        for key, value in layer.items():
+            both_nested = isinstance(value, Mapping) and isinstance(values.get(key), Mapping)
+            values[key] = merged(values[key], value) if both_nested else value
+    return values
+
+
+def validated(kind: type[S], values: Mapping[str, Any], source: str = "the settings") -> S:
+    """`values` as a `kind`, or an error that names each wrong key and its value."""
+    try:
+        return kind.model_validate(values)
+    except ValidationError as error:
+        problems = []
+        for item in error.errors():
+            key = ".".join(map(str, item["loc"]))
+            reason = item["msg"].removeprefix("Value error, ")
+            given = "" if isinstance(item["input"], Mapping) else f" (got {item['input']!r:.60})"
+            problems.append(f"{key}: {reason}{given}" if key else reason)
+        raise GdqnError(f"In {source}: " + "; ".join(problems)) from None
+
+
+def _canonical_keys(values: Mapping[Any, Any]) -> dict[str, Any]:
+    result: dict[str, Any] = {}
+    for key, value in values.items():
+        if canonical(key) in result:
+            raise GdqnError(f"The key '{canonical(key)}' is set twice. Keep one of them.")
+        result[canonical(key)] = value
+    return result
+
+
+def _parse(text: bytes | str, source: str) -> Any:
+    try:
+        return YAML(typ="safe", pure=True).load(text)
+    except (YAMLError, ValueError) as error:
+        mark = getattr(error, "problem_mark", None)
+        where = f" at line {mark.line + 1}" if mark else ""
+        problem = getattr(error, "problem", None) or str(error).splitlines()[0]
+        raise GdqnError(
+            f"{source} is not valid YAML{where}: {problem}. "
+            "Write `key: value` lines in UTF-8, indented with spaces."
+        ) from None
