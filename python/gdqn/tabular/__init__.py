@@ -1,0 +1,1 @@
+"""Q-learning with tables, checked against exact answers. Start reading at `agents.py`."""
