@@ -90,24 +90,34 @@ def build(godot: Godot, sources: Sources, game: Path) -> None:
     pack, executable = parts(game)
     for part in (pack, executable):
         part.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        _export_pack(godot, sources, pack)
+        _place_runtime(godot, executable)
+        check_starts(game)
+    except GdqnError as error:
+        remedy = "Open the project in the Godot editor, fix that, and try again."
+        raise GdqnError(f"{error}\n{remedy}") from error
+
+
+def check_starts(game: Path) -> None:
+    command: list[str | Path] = [parts(game)[1], "--headless", "--quit-after", "2"]
+    with tempfile.TemporaryDirectory(prefix="gdqn-start-") as home:
+        if errors := _errors(command, _START_SECONDS, Path(home), Path(home)):
+            raise GdqnError(f"The exported game does not start cleanly:\n{errors}")
+
+
+def _export_pack(godot: Godot, sources: Sources, pack: Path) -> None:
     with tempfile.TemporaryDirectory(prefix="gdqn-project-") as work:
-        project = Path(work, "project")
+        home, project = Path(work), Path(work, "project")
         write_sources({**sources, "export_presets.cfg": PRESET.encode(), _MARK: b"1\n"}, project)
-        # The user's editor settings and saved games are neither read nor changed.
-        homes = ("HOME", "APPDATA", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME")
-        env = {**os.environ, **dict.fromkeys(homes, work)}
         # Godot turns "%20" in an argument into a space, so it is given no path of the user's.
         command: list[str | Path] = [godot.path, "--headless", "--export-pack", "gdqn", "../g.pck"]
-        errors = _errors(command, _EXPORT_SECONDS, env, project)
+        errors = _errors(command, _EXPORT_SECONDS, home, project)
         if errors:  # A first run also complains of files that it has yet to import.
-            errors = _errors(command, _EXPORT_SECONDS, env, project)
-        if errors or not Path(work, "g.pck").is_file():
-            raise GdqnError(_failure("Godot cannot export the project", errors or ["No pack."]))
-        shutil.move(Path(work, "g.pck"), pack)
-        _place_runtime(godot, executable)
-        start: list[str | Path] = [executable, "--headless", "--quit-after", "2"]
-        if errors := _errors(start, _START_SECONDS, env, Path(work)):
-            raise GdqnError(_failure("The exported game does not start cleanly", errors))
+            errors = _errors(command, _EXPORT_SECONDS, home, project)
+        if errors or not (home / "g.pck").is_file():
+            raise GdqnError(f"Godot cannot export the project:\n{errors or 'It wrote no pack.'}")
+        shutil.move(home / "g.pck", pack)
 
 
 def _place_runtime(godot: Godot, executable: Path) -> None:
@@ -125,17 +135,15 @@ def _place_runtime(godot: Godot, executable: Path) -> None:
         executable.chmod(0o755)
 
 
-def _errors(command: list[str | Path], seconds: int, env: dict[str, str], cwd: Path) -> list[str]:
+def _errors(command: list[str | Path], seconds: int, home: Path, cwd: Path) -> str:
     """Godot exits with 0 from script errors and some failed exports, so its output decides."""
+    # With a home of its own, it neither reads nor changes the user's settings and saved games.
+    homes = ("HOME", "APPDATA", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME")
     try:
-        return _ERROR.findall(run(command, seconds, env, cwd))
+        output = run(command, seconds, {**os.environ, **dict.fromkeys(homes, str(home))}, cwd)
     except GdqnError as error:
-        return [str(error)]
-
-
-def _failure(what: str, errors: list[str]) -> str:
-    first = "\n".join(list(dict.fromkeys(errors))[:5])
-    return f"{what}:\n{first}\nOpen the project in the Godot editor, fix that, and try again."
+        return str(error)
+    return "\n".join(list(dict.fromkeys(_ERROR.findall(output)))[:5])
 
 
 def _refuse_to_overwrite(game: Path) -> None:
