@@ -212,6 +212,8 @@ def main(args):
 
 
 if __name__ == "__main__":
+    # As with Ctrl+C, a running pip is ended too.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         main(sys.argv[1:])
     except KeyboardInterrupt:

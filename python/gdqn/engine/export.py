@@ -6,6 +6,7 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 
 from gdqn import atomic, paths
@@ -35,7 +36,8 @@ texture_format/s3tc_bptc=true
 """
 # A pack that lists this file is ours, so a later export may replace it.
 _MARK = "exported_by_gdqn.txt"
-_ERROR = re.compile(r"^(?:SCRIPT |USER |SHADER )?ERROR: .*(?:\n +at: .*)?", re.MULTILINE)
+# Leaks that Godot reports "at exit" are no reason to refuse a game.
+_ERROR = re.compile(r"^(?:SCRIPT |USER |SHADER )?ERROR: (?!.* at exit).*(?:\n +at: .*)?", re.M)
 _EXPORT_SECONDS = 900
 _START_SECONDS = 60
 
@@ -128,11 +130,11 @@ def _place_runtime(godot: Godot, executable: Path) -> None:
             run(["codesign", "--force", "--sign", "-", copy])
             shutil.move(copy, executable)
         return
-    try:
-        executable.hardlink_to(godot.runtime)  # Spares the cache 80 MB for each export.
-    except OSError:
-        shutil.copyfile(godot.runtime, executable)
-        executable.chmod(0o755)
+    if os.access(godot.runtime, os.X_OK):
+        with suppress(OSError):
+            return executable.hardlink_to(godot.runtime)  # Spares the cache 80 MB an export.
+    shutil.copyfile(godot.runtime, executable)
+    executable.chmod(0o755)
 
 
 def _errors(command: list[str | Path], seconds: int, home: Path, cwd: Path) -> str:
