@@ -1,0 +1,80 @@
+class_name LevelLoader
+extends RefCounted
+## Finds a level by name or path, and explains what is wrong with a faulty one.
+
+const FOLDER := "res://levels"
+const DEFAULT := "highway"
+const MAX_FILE_BYTES := 100_000
+
+## Null when [member problem] is not empty.
+var level: Level
+var problem := ""
+
+
+## [param rewards] replaces the level's, as in [code]{"goal": 2.0}[/code].
+func _init(name_or_path: String, rewards := {}) -> void:
+	if name_or_path in names():
+		level = load("%s/%s.tres" % [FOLDER, name_or_path]).duplicate()
+	elif FileAccess.file_exists(name_or_path):
+		level = Level.new()
+		problem = _read(name_or_path)
+	else:
+		var choices := ", ".join(names())
+		problem = "it does not exist. Choose from %s, or give a .tres file." % choices
+	if not problem:
+		for key: String in rewards:
+			level.set("reward_" + key, rewards[key])
+		level.resource_name = name_or_path.get_file().get_basename()
+		problem = level.problem()
+	if problem:
+		problem = "Level '%s': %s" % [name_or_path, problem]
+		level = null
+
+
+## The levels that the game ships with.
+static func names() -> PackedStringArray:
+	var found := PackedStringArray()
+	for file in ResourceLoader.list_directory(FOLDER):
+		if file.ends_with(".tres"):
+			found.append(file.get_basename())
+	found.sort()
+	return found
+
+
+## Godot's own loader would run scripts inside the file, and would ignore a misspelt key.
+func _read(path: String) -> String:
+	var file := FileAccess.open(path, FileAccess.READ)
+	if file == null or file.get_length() > MAX_FILE_BYTES:
+		return "it is unreadable or over %d bytes. Give a level's .tres file." % MAX_FILE_BYTES
+	var lines := file.get_as_text().split("\n")
+	var keys_set := []
+	for number in lines.size():
+		var line := lines[number].strip_edges()
+		if line.is_empty() or line[0] in "[;#":
+			continue
+		var key := line.get_slice("=", 0).strip_edges().to_lower()
+		var fault := "%s is set twice. Keep one." % key
+		if key not in keys_set:
+			fault = _assign(key, line.substr(line.find("=") + 1).strip_edges())
+		if fault:
+			return "line %d: %s" % [number + 1, fault]
+		keys_set.append(key)
+	return "" if keys_set else "it sets nothing. Write `key = value` lines in UTF-8."
+
+
+func _assign(key: String, text: String) -> String:
+	if key == "script" or key.begins_with("metadata/") or key.begins_with("resource_"):
+		return ""
+	if key == "rows":
+		level.rows = text.get_slice('"', 1) if text.begins_with('"') else text
+		return ""
+	if typeof(level.get(key)) not in [TYPE_INT, TYPE_FLOAT] or key != key.to_snake_case():
+		return "unknown key '%s'. Write `key = value` with a key of a shipped level." % key
+	var digits := text.get_slice(";", 0).get_slice("#", 0).strip_edges().replace("_", "").to_lower()
+	var value := digits.to_float()
+	if not digits.is_valid_float() or not is_finite(value):
+		return "%s is '%s'. Write a number such as 0.5." % [key, text]
+	if level.get(key) is int and value != roundf(value):
+		return "%s is '%s'. Write a whole number." % [key, text]
+	level.set(key, value)
+	return ""

@@ -1,0 +1,110 @@
+"""A game's process: found, started, listened to, and never left behind."""
+
+import contextlib
+import os
+import subprocess
+import sys
+import threading
+from collections import deque
+from pathlib import Path
+
+import psutil
+
+from gdqn.errors import GdqnError
+
+KEPT_LINES = 12
+# A stock game that has not connected yet plays on for ever if its trainer is killed. This
+# watchdog reads the game's id, and kills it once the trainer's end of the pipe has closed.
+_WATCHDOG = """
+import os, sys
+game = sys.stdin.read()
+if game: os.killpg(int(game), 9) if hasattr(os, "killpg") else os.kill(int(game), 9)
+"""
+
+
+def find_executable(env_path: Path) -> Path:
+    """The file to run. As with godot-rl, the platform's suffix may be left out."""
+    path = env_path.expanduser().absolute()
+    suffixed = [Path(f"{path}{suffix}") for suffix in ("", ".x86_64", ".arm64", ".exe", ".app")]
+    for candidate in suffixed:
+        for file in [candidate, *sorted((candidate / "Contents" / "MacOS").glob("*"))]:
+            if not file.is_file():
+                continue
+            if not os.access(file, os.X_OK):
+                raise GdqnError(
+                    f"{file} is not executable. Give the exported game's binary, and "
+                    "make it executable with `chmod +x`."
+                )
+            return file
+    raise GdqnError(
+        f"There is no exported game at {env_path}. Give the binary made by Project > Export "
+        "in Godot, or by `gdqn export-game --out PATH`."
+    )
+
+
+class GameProcess:
+    def __init__(self, executable: Path, arguments: list[str]) -> None:
+        self._lines: deque[str] = deque(maxlen=KEPT_LINES)
+        # Sessions of their own keep Ctrl+C from these two, so the trainer can save first.
+        self._watchdog = subprocess.Popen(
+            [sys.executable, "-I", "-S", "-c", _WATCHDOG],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            bufsize=0,
+            start_new_session=True,
+        )
+        try:
+            self._game = subprocess.Popen(
+                [executable, *arguments],
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.STDOUT,
+                start_new_session=True,
+            )
+        except OSError as error:
+            self._watchdog.communicate()
+            raise GdqnError(
+                f"Cannot start {executable}: {error.strerror}. Export the game for this system."
+            ) from None
+        assert self._watchdog.stdin
+        self._watchdog.stdin.write(str(self._game.pid).encode())
+        self.pid = self._game.pid
+        self._reader = threading.Thread(target=self._read_output, daemon=True)
+        self._reader.start()
+
+    def has_failed(self) -> bool:
+        # Without its .pck, Godot may sit behind an alert box instead of exiting.
+        no_pack = any("Couldn't load project data" in line for line in self._lines.copy())
+        return no_pack or self._game.poll() is not None
+
+    def last_words(self) -> str:
+        """The exit code, if any, and the end of the output, to follow an error message."""
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            self._game.wait(0.3)
+            self._reader.join(0.3)
+        code = self._game.returncode
+        lines = [f"  {line}" for line in self._lines.copy()]
+        return ("" if code is None else f" Its exit code was {code}.") + (
+            "\n".join([" Its last output:", *lines]) if lines else ""
+        )
+
+    def stop(self, patience: float) -> None:
+        """Gives the game `patience` seconds to exit, then kills it and whatever it started."""
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            self._game.wait(patience)
+        if self._game.returncode is None:
+            with contextlib.suppress(psutil.Error):
+                for child in psutil.Process(self.pid).children(recursive=True):
+                    child.kill()
+            self._game.kill()
+        self._watchdog.kill()
+        self._watchdog.communicate()
+        self._game.wait()
+
+    def _read_output(self) -> None:
+        assert self._game.stdout
+        with self._game.stdout as output:
+            while line := output.readline(400):
+                if text := line.decode(errors="replace").rstrip():
+                    self._lines.append(text)
