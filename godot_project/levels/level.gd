@@ -64,7 +64,8 @@ func problem() -> String:
 	var rules := {
 		"columns must be 1 to %d." % MAX_COLUMNS: columns >= 1 and columns <= MAX_COLUMNS,
 		"rows must name 1 to %d rows." % MAX_ROWS: row_kinds().size() in range(1, MAX_ROWS + 1),
-		"min_speed must be above 0 and at most max_speed.": 0 < min_speed and min_speed <= max_speed,
+		"min_speed must be above 0 and at most max_speed.":
+		0 < min_speed and min_speed <= max_speed,
 		"speed_step must be 0 to min_speed.": 0 <= speed_step and speed_step <= min_speed,
 		"min_gap must be at least %.2f for the player to fit." % narrowest: min_gap >= narrowest,
 		"max_gap must be at least min_gap.": max_gap >= min_gap,

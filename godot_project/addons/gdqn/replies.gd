@@ -11,6 +11,7 @@ const PACKED := 0
 static func env_info(group: GdqnAgentGroup, action_repeat: int, about: Dictionary) -> Dictionary:
 	var extras := about.duplicate()
 	extras["version"] = VERSION
+	extras["godot"] = Engine.get_version_info()["string"]
 	extras["observation_names"] = group.layout.names
 	extras["action_repeat"] = action_repeat
 	return {

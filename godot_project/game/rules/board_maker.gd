@@ -68,7 +68,9 @@ func _lane(direction: int) -> Row:
 	var edges := PackedFloat64Array()
 	var start := 0.0
 	while true:
-		var lengths := Level.TRUCK_LENGTHS if _rng.randf() < _level.truck_share else Level.CAR_LENGTHS
+		var lengths := (
+			Level.TRUCK_LENGTHS if _rng.randf() < _level.truck_share else Level.CAR_LENGTHS
+		)
 		var end := start + _rng.randf_range(lengths.x, lengths.y)
 		if end + _level.min_gap > row.loop_length:
 			break

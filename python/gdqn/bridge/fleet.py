@@ -9,6 +9,7 @@ from typing import Self
 
 from gdqn import interrupts
 from gdqn.bridge.game import Game
+from gdqn.bridge.layout import Layout
 from gdqn.bridge.options import OUR_GAME, GameOptions, Rewards
 from gdqn.bridge.process import find_executable
 from gdqn.engine import cached_game
@@ -44,13 +45,14 @@ class Fleet:
     def is_our_game(self) -> bool:
         return self.games[0].about.get("game") == OUR_GAME
 
-    def connect(self) -> None:
-        """Waits until every game has said what it observes and does."""
+    def connect(self, check: Callable[[Layout], None] = lambda _layout: None) -> None:
+        """Waits until every game has said what it observes and does. `check` may refuse that."""
         if self._connected:
             return
         if self.options.editor:
             self._progress(f"Waiting on port {self.options.port}: press Play in the Godot editor.")
         self.games[0].connect()
+        check(self.games[0].layout)
         if self.games[0].layout.cameras and self._executable:
             _stop(self.games, 0)
             self._launch(cameras=True)

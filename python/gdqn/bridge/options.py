@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import psutil
-from pydantic import BeforeValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field
 
 from gdqn.settings import Settings, canonical
 
@@ -43,7 +43,9 @@ class Rewards(Settings):
 class GameOptions(Settings):
     """docs/config.md describes each key."""
 
-    env_path: Path | None = None
+    env_path: Annotated[Path, AfterValidator(lambda path: path.expanduser().absolute())] | None = (
+        None
+    )
     editor: bool = False
     viz: bool = False
     seed: int = Field(0, ge=0, le=MAX_SEED)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import typer
 
+from gdqn import interrupts
 from gdqn.cli.output import note
 from gdqn.errors import GdqnError
 
@@ -26,6 +27,7 @@ for _found in pkgutil.iter_modules([str(Path(__file__).parent)]):
 
 
 def main() -> None:
+    interrupts.install()
     try:
         app(prog_name="gdqn")
     except GdqnError as error:

@@ -26,6 +26,9 @@ Level = Annotated[
 EnvPath = Annotated[
     Path | None, typer.Option(help="An exported Godot game. Default: gdqn's CrossTheRoad.")
 ]
+Editor = Annotated[
+    bool, typer.Option("--editor", help="Use the scene that is playing in the Godot editor.")
+]
 GameArgs = Annotated[
     list[str] | None,
     typer.Option("--game-arg", metavar="ARG", help="Pass an argument to the game. Repeatable."),

@@ -1,0 +1,19 @@
+total_timesteps: 300_000
+learning_rate: 1e-3
+final_learning_rate: 5e-5
+buffer_size: 200_000
+learning_starts: 2_000
+batch_size: 128
+train_freq: auto
+gamma: 0.97
+n_steps: 3
+double_q: true
+tau: 0.05
+target_update_interval: 64
+exploration_fraction: 0.2
+exploration_final_eps: 0.02
+net_arch: [128, 128]
+normalize_observations: true
+eval_freq: 30_000
+n_eval_episodes: 100
+n_final_episodes: 200

@@ -1,0 +1,40 @@
+"""The progress of a training run: a bar on a terminal, and a line per evaluation in a log."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
+
+from gdqn.cli.output import note, notes
+from gdqn.cli.scores import headline
+
+if TYPE_CHECKING:
+    from gdqn.dqn.evaluation import Score
+    from gdqn.dqn.training import Status
+
+
+class TrainingBar(Progress):
+    def __init__(self, total_timesteps: int) -> None:
+        super().__init__(
+            BarColumn(bar_width=None),
+            TaskProgressColumn(),
+            TextColumn("{task.description}", markup=False),
+            TimeRemainingColumn(compact=True),
+            console=notes,
+            auto_refresh=False,
+            disable=not notes.is_terminal,
+        )
+        self._task = self.add_task("starting", total=total_timesteps)
+        self._pace = ""
+
+    def show_status(self, status: Status) -> None:
+        self._pace = f"epsilon {status.epsilon:.2f}  {status.steps_per_second:,.0f} steps/s"
+        text = f"{headline(status.score)}  {self._pace}"
+        self.update(self._task, completed=status.timesteps, description=text, refresh=True)
+
+    def show_evaluation(self, timesteps: int, score: Score) -> None:
+        if self.disable:
+            note(f"{timesteps:>11,} steps  {headline(score)}  {self._pace}")
+        else:
+            self.update(self._task, description=f"{headline(score)}  {self._pace}", refresh=True)

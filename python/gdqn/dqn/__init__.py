@@ -1,0 +1,1 @@
+"""Deep Q-learning: the learner, its replay, evaluation, run folders and model files."""
