@@ -10,6 +10,7 @@ import tomllib
 import venv
 from pathlib import Path
 
+import psutil
 import pytest
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
@@ -114,6 +115,16 @@ def test_signals_reach_gdqn_and_its_exit_code_comes_back(checkout):
         process.stdout.readline()
         process.send_signal(signal.SIGTERM)
         assert process.wait(60) == 7
+
+
+def test_ending_a_set_up_ends_its_pip(checkout):
+    (checkout.root / "pause").touch()
+    with checkout.start("train") as process:
+        read_until(process.stderr, "paused")
+        (pip,) = psutil.Process(process.pid).children()
+        process.terminate()
+        assert process.wait(60) == 130
+        assert not pip.is_running()
 
 
 def test_test_runs_pytest_in_the_checkout_with_the_users_arguments_last(checkout):
