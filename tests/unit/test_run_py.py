@@ -2,6 +2,7 @@
 
 import ast
 import os
+import select
 import shutil
 import signal
 import subprocess
@@ -10,7 +11,6 @@ import tomllib
 import venv
 from pathlib import Path
 
-import psutil
 import pytest
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
@@ -121,10 +121,11 @@ def test_ending_a_set_up_ends_its_pip(checkout):
     (checkout.root / "pause").touch()
     with checkout.start("train") as process:
         read_until(process.stderr, "paused")
-        (pip,) = psutil.Process(process.pid).children()
         process.terminate()
         assert process.wait(60) == 130
-        assert not pip.is_running()
+        read_until(process.stderr, "Interrupted")
+        # pip shares this pipe, so the pipe ends only once pip has.
+        assert select.select([process.stderr], [], [], 60)[0] and not process.stderr.read()
 
 
 def test_test_runs_pytest_in_the_checkout_with_the_users_arguments_last(checkout):
