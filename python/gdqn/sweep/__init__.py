@@ -1,0 +1,1 @@
+"""Hyperparameter searches and repeated seeds with Optuna. See docs/sweeps.md."""

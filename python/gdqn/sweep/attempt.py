@@ -1,0 +1,76 @@
+"""One training run of a sweep, in a folder that is thrown away."""
+
+import contextlib
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+import psutil
+
+from gdqn.bridge.fleet import Fleet
+from gdqn.bridge.vec_env import GodotVecEnv
+from gdqn.dqn.config import TrainConfig
+from gdqn.dqn.evaluation import Score
+from gdqn.dqn.training import Run
+from gdqn.errors import GdqnError
+
+
+class Progress(NamedTuple):
+    """A run at one evaluation. The times leave out the start of the game."""
+
+    seed: int
+    timesteps: int
+    seconds: float
+    # Of the trainer and its games together.
+    cpu_seconds: float
+    success_rate: float | None
+    mean_reward: float
+    # How far the evaluation is below the stop mark: 0 once it is reached, or if there is none.
+    shortfall: float
+
+    @property
+    def score(self) -> float:
+        return self.mean_reward if self.success_rate is None else self.success_rate
+
+
+class DivergedError(GdqnError):
+    """The settings are to blame, so the sweep goes on."""
+
+
+def train_once(
+    config: TrainConfig, watch: Callable[[Progress], None], godot: Path | None = None
+) -> Progress:
+    """The last evaluation's times, with the score on fresh episodes. `watch` may raise."""
+    with GodotVecEnv(Fleet(config, godot)) as env, tempfile.TemporaryDirectory() as folder:
+        run, seen = Run(config, env), []
+        started, cpu_before = time.monotonic(), _cpu_seconds()
+
+        def on_evaluation(timesteps: int, score: Score) -> None:
+            times = (time.monotonic() - started, _cpu_seconds() - cpu_before)
+            scores = (score.success_rate, score.mean_reward, _shortfall(config, score))
+            seen.append(Progress(config.seed, timesteps, *times, *scores))
+            watch(seen[-1])
+
+        try:
+            final = run.train(Path(folder), on_evaluation=on_evaluation)
+        except GdqnError as error:
+            if run.learner.optimizer.weights.isfinite().all():
+                raise
+            raise DivergedError(str(error)) from None
+    return seen[-1]._replace(success_rate=final.success_rate, mean_reward=final.mean_reward)
+
+
+def _shortfall(config: TrainConfig, score: Score) -> float:
+    marks = (config.stop_success_rate, config.stop_mean_reward)
+    pairs = zip(marks, (score.success_rate or 0.0, score.mean_reward), strict=True)
+    return max([0.0, *(mark - value for mark, value in pairs if mark is not None)])
+
+
+def _cpu_seconds() -> float:
+    total = time.process_time()
+    for child in psutil.Process().children():
+        with contextlib.suppress(psutil.Error):
+            total += sum(child.cpu_times()[:2])
+    return total

@@ -1,0 +1,69 @@
+"""What a study asks. Every worker of one study must ask the same."""
+
+import hashlib
+import json
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from gdqn.bridge.options import MAX_SEED
+from gdqn.dqn.config import TrainConfig
+from gdqn.errors import GdqnError
+from gdqn.sweep.space import Space
+
+MAX_SEEDS = 1000
+# These may differ between the machines of one study.
+LOCAL_KEYS = {"env_path", "device", "port", "reply_timeout", "checkpoint_seconds", "seed"}
+
+
+@dataclass(frozen=True)
+class Plan:
+    base: TrainConfig
+    # Empty when the sweep only repeats seeds.
+    space: Space
+    seeds: list[int]
+    # What reaching the stop mark costs: seconds, cpu_seconds or timesteps.
+    cost: str = "seconds"
+
+    @property
+    def has_mark(self) -> bool:
+        return self.base.stop_success_rate is not None or self.base.stop_mean_reward is not None
+
+    @property
+    def objective(self) -> str:
+        return self.cost if self.has_mark else "score"
+
+    def terms(self) -> dict[str, Any]:
+        """As JSON, to be stored with the study."""
+        space = {
+            key: span if isinstance(span, list) else span.model_dump()
+            for key, span in self.space.items()
+        }
+        terms = self.base.model_dump(mode="json", exclude=LOCAL_KEYS)
+        terms |= {"game": self._game(), "space": space, "seeds": self.seeds}
+        terms["level"] = self.base.level and self._game()
+        return json.loads(json.dumps(terms | {"objective": self.objective}))
+
+    def default_name(self) -> str:
+        """The same command joins the same study; any other starts a new one."""
+        digest = hashlib.sha256(json.dumps(self.terms(), sort_keys=True).encode()).hexdigest()
+        return f"{self._game()}-{digest[:6]}"
+
+    def _game(self) -> str:
+        return Path(self.base.level or self.base.env_path or "game").stem
+
+
+def parse_seeds(text: str) -> list[int]:
+    """`0,1,2`, `0 1 2` or `0-2`."""
+    seeds: list[int] = []
+    for part in re.split(r"[\s,;]+", text.strip("[] ,")):
+        match = re.fullmatch(r"(\d{1,10})(?:-(\d{1,10}))?", part)
+        span = range(int(match[1]), int(match[2] or match[1]) + 1) if match else range(0)
+        if not span or span[-1] > MAX_SEED or len(seeds) + len(span) > MAX_SEEDS:
+            raise GdqnError(
+                f"--seeds {text} is not a list of up to {MAX_SEEDS:,} seeds from 0 to "
+                f"{MAX_SEED}. Write it as 0,1,2 or 0-2."
+            )
+        seeds += span
+    return sorted(set(seeds))
