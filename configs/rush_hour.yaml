@@ -4,18 +4,18 @@ total_timesteps: 1_000_000
 learning_rate: 3e-3
 final_learning_rate: 0
 buffer_size: 300_000
-learning_starts: 5_000
+learning_starts: 2_000
 batch_size: 256
 train_freq: 128
-gamma: 0.95
-n_steps: 3
+gamma: 0.99
+n_steps: 2
 double_q: true
-tau: 0.1
+tau: 0.3
 target_update_interval: 256
 exploration_fraction: 0.1
 exploration_final_eps: 0.01
 net_arch: [64, 64]
-normalize_observations: true
+normalize_observations: false
 device: cpu
 eval_freq: 100_000
 n_eval_episodes: 1_000

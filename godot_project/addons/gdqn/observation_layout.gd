@@ -26,7 +26,7 @@ func _init(agent: Node) -> void:
 	_keys = space.keys().map(func(key: Variant) -> String: return str(key))
 	_keys.sort()
 	for key: String in _keys:
-		has_camera = has_camera or ("2d" in key and space[key]["space"] == "box")
+		has_camera = has_camera or ("2d" in key and _numbers(space[key]["size"]).size() == 3)
 		width += width_of(key)
 
 

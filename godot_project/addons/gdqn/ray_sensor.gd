@@ -4,8 +4,8 @@ extends RefCounted
 
 ## How far a ray sees.
 var reach: float
-## The index of the shape that the last ray hit within its body, or -1 after a miss.
-var hit_shape := -1
+## The normal of the surface that the last ray hit, or zero after a miss.
+var hit_normal := Vector2.ZERO
 
 var _space: PhysicsDirectSpaceState2D
 var _query := PhysicsRayQueryParameters2D.new()
@@ -24,7 +24,7 @@ func distance(origin: Vector2, direction: Vector2) -> float:
 	_query.to = origin + direction * reach
 	var hit := _space.intersect_ray(_query)
 	if hit.is_empty():
-		hit_shape = -1
+		hit_normal = Vector2.ZERO
 		return reach
-	hit_shape = hit["shape"]
+	hit_normal = hit["normal"]
 	return origin.distance_to(hit["position"])

@@ -6,6 +6,8 @@ extends RefCounted
 const VERSION := 1
 ## A packed frame starts with this 32-bit number; JSON starts with a brace.
 const PACKED := 0
+## In place of an action: the trainer needs nothing more from this agent until the next reset.
+const REST := -1
 
 
 static func env_info(group: GdqnAgentGroup, action_repeat: int, about: Dictionary) -> Dictionary:
@@ -35,13 +37,19 @@ static func json(type: String, group: GdqnAgentGroup) -> Dictionary:
 
 ## Two int32 (PACKED and the count of floats); float32 rewards, observations and terminal
 ## observations; then JSON: [agent, has a terminal observation, info] per ended episode.
-static func packed(group: GdqnAgentGroup) -> PackedByteArray:
+static func packed(group: GdqnAgentGroup, choices: PackedInt32Array) -> PackedByteArray:
 	var rewards := PackedFloat32Array()
 	var observations := PackedFloat32Array()
 	var terminal := PackedFloat32Array()
 	var endings := []
 	var layout := group.layout
+	var blank := PackedFloat32Array()
+	blank.resize(layout.width)
 	for agent in group.agents:
+		if choices[rewards.size()] == REST:
+			observations.append_array(blank)
+			rewards.append(0.0)
+			continue
 		var inputs := layout.flatten(agent.get_obs())
 		if inputs.size() != layout.width:
 			return _misfit(rewards.size(), inputs.size(), layout.width)

@@ -12,6 +12,8 @@ var _greet: Callable
 var _env_info: Dictionary
 ## The joint actions that packed frames index. Empty while the trainer speaks only JSON.
 var _actions := []
+## Each agent's index into those for the current step.
+var _choices := PackedInt32Array()
 
 
 ## [param greet] gets the trainer's settings, sets [member group], and returns the env_info reply.
@@ -26,10 +28,11 @@ func serve() -> void:
 	if frame.size() < 4:
 		is_open = false
 	elif frame.decode_s32(0) == GdqnReplies.PACKED:
-		var choices := frame.to_int32_array()
+		_choices = frame.to_int32_array().slice(1)
 		var agents := group.agents
 		for index in agents.size():
-			agents[index].set_action(_actions[choices[index + 1]])
+			if _choices[index] != GdqnReplies.REST:
+				agents[index].set_action(_actions[_choices[index]])
 		owed = "step"
 	else:
 		var message: Variant = JSON.parse_string(frame.get_string_from_utf8())
@@ -40,10 +43,12 @@ func serve() -> void:
 func reply() -> void:
 	if owed == "reset":
 		group.forget()
+		_choices.resize(group.agents.size())
+		_choices.fill(0)
 	if _actions.is_empty():
 		wire.send_json(GdqnReplies.json(owed, group))
 	else:
-		wire.send(GdqnReplies.packed(group))
+		wire.send(GdqnReplies.packed(group, _choices))
 	owed = ""
 
 

@@ -26,6 +26,10 @@ const FRAME_BUDGET_USEC := 25_000
 var about := {}
 
 var _arguments := GdqnArguments.parse()
+## A game that was exported without a template runs on the editor's binary, but from a pack.
+var _runs_from_editor := (
+	OS.has_feature("editor") and not FileAccess.file_exists("res://project.binary")
+)
 var _wire := GdqnWire.new()
 var _session: GdqnSession
 var _refusal := ""
@@ -87,7 +91,7 @@ func _serve_turns() -> void:
 
 
 func _look_for_trainer() -> void:
-	if not (is_launched_by_trainer() or listen_in_editor and OS.has_feature("editor")):
+	if not (is_launched_by_trainer() or listen_in_editor and _runs_from_editor):
 		return
 	var status := _wire.status()
 	if status == StreamPeerTCP.STATUS_CONNECTED:

@@ -9,18 +9,19 @@ extends RefCounted
 ## The rows that are sensed, counted from the player's.
 const OFFSETS: PackedInt32Array = [-1, 0, 1, 2, 3, 4]
 const ROW_NAMES: PackedStringArray = ["behind", "here", "ahead_1", "ahead_2", "ahead_3", "ahead_4"]
+const OWN_PARTS: PackedStringArray = ["column", "row", "left.danger", "right.danger"]
+const ROW_PARTS: PackedStringArray = ["room_left", "room_right", "is_lane", "velocity", "danger"]
 const REACH := 5.0
 ## Room r is observed as r / (|r| + SOFTNESS), which is finest where a hop is a close call.
-const SOFTNESS := 1.0
+const SOFTNESS := 1.5
 
 var _arena: Arena
 var _space: BoardSpace
 var _rays: GdqnRaySensor
 ## The row that the physics space holds at each height. A row is placed when first sensed.
 var _placed: Array[Row] = []
-## The last row's ray lengths, to the left and right; negative inside an obstacle.
-var _left := 0.0
-var _right := 0.0
+## Per row, the last cast's origin and lengths. Trees stand still, so a waiting player reuses them.
+var _last_casts := PackedVector3Array()
 
 
 func _init(arena: Arena) -> void:
@@ -28,12 +29,13 @@ func _init(arena: Arena) -> void:
 	_space = BoardSpace.new(arena.rows.size())
 	_rays = GdqnRaySensor.new(_space.direct_state(), REACH)
 	_placed.resize(arena.rows.size())
+	_last_casts.resize(arena.rows.size())
 
 
 static func names() -> PackedStringArray:
-	var result := PackedStringArray(["column", "row"])
+	var result := OWN_PARTS.duplicate()
 	for row_name in ROW_NAMES:
-		for part: String in ["room_left", "room_right", "velocity"]:
+		for part in ROW_PARTS:
 			result.append("%s.%s" % [row_name, part])
 	return result
 
@@ -43,21 +45,30 @@ func observe(cell: Vector2i, time: int) -> PackedFloat32Array:
 	var rows := _arena.rows
 	var last_row := rows.size() - 1
 	var values := PackedFloat32Array()
-	values.resize(2 + 3 * OFFSETS.size())
+	var index := OWN_PARTS.size()
+	values.resize(index + ROW_PARTS.size() * OFFSETS.size())
 	values[0] = (2.0 * cell.x + 1.0) / _arena.level.columns - 1.0
 	values[1] = 2.0 * cell.y / last_row - 1.0
-	var index := 2
 	for offset in OFFSETS:
 		var y := clampi(cell.y + offset, 0, last_row)
 		var row := rows[y]
-		_cast(row, y, row.to_frame(cell.x, time + maxi(offset, 1) - 0.5))
-		var needed := Level.PLAYER_RADIUS + absf(row.velocity) / 2
-		var left := _left - needed
-		var right := _right - needed
+		var velocity := row.velocity
+		var lengths := _cast(row, y, row.to_frame(cell.x, time + maxi(offset, 1) - 0.5))
+		var needed := Level.PLAYER_RADIUS + absf(velocity) / 2
+		var left := lengths.x - needed
+		var right := lengths.y - needed
 		values[index] = left / (absf(left) + SOFTNESS)
 		values[index + 1] = right / (absf(right) + SOFTNESS)
-		values[index + 2] = row.velocity
-		index += 3
+		if velocity:
+			# Q-values jump where the room runs out. A network learns a jump far sooner from an
+			# input that jumps with it.
+			values[index + 2] = 1.0
+			values[index + 3] = velocity
+			values[index + 4] = 1.0 if left < 0.0 or right < 0.0 else 0.0
+			if offset == 0:
+				values[2] = _side_danger(lengths.x, needed)
+				values[3] = _side_danger(lengths.y, needed)
+		index += 5
 	return values
 
 
@@ -71,9 +82,9 @@ func rays(cell: Vector2i, time: int) -> Array[Dictionary]:
 			continue
 		var row := _arena.rows[y]
 		var from := cell.x - row.velocity * (maxi(offset, 1) - 0.5)
-		_cast(row, y, row.to_frame(from, time))
+		var lengths := _cast(row, y, row.to_frame(from, time))
 		for side: int in [-1, 1]:
-			var length := _left if side < 0 else _right
+			var length := lengths.x if side < 0 else lengths.y
 			var ray := {"row": y, "from": from, "to": from + side * absf(length)}
 			ray["hit"] = absf(length) < REACH
 			ray["blocked"] = length < Level.PLAYER_RADIUS + absf(row.velocity) / 2
@@ -81,18 +92,26 @@ func rays(cell: Vector2i, time: int) -> Array[Dictionary]:
 	return result
 
 
-func _cast(row: Row, y: int, x: float) -> void:
+## Whether a hop along a ray of the player's own lane lands on a vehicle.
+static func _side_danger(length: float, needed: float) -> float:
+	return 1.0 if (length < 1.0 + needed if length >= 0.0 else -length > 1.0 - needed) else 0.0
+
+
+## The lengths of the rays to the left and to the right; negative from inside an obstacle.
+func _cast(row: Row, y: int, x: float) -> Vector2:
 	if row.edges.is_empty():
-		_left = REACH
-		_right = REACH
-		return
+		return Vector2(REACH, REACH)
+	var last := _last_casts[y]
 	if _placed[y] != row:
 		_placed[y] = row
 		_space.place(row, y, REACH)
+	elif last.z == x:
+		return Vector2(last.x, last.y)
 	var origin := Vector2(x, y)
-	_left = _rays.distance(origin, Vector2.LEFT)
-	var inside := _rays.hit_shape == y * 2 + BoardSpace.Wall.LEFT_END
-	_right = _rays.distance(origin, Vector2.RIGHT)
-	if inside or _rays.hit_shape == y * 2 + BoardSpace.Wall.RIGHT_END:
-		_left = -_left
-		_right = -_right
+	var left := _rays.distance(origin, Vector2.LEFT)
+	var inside := _rays.hit_normal.y < 0.0
+	var lengths := Vector2(left, _rays.distance(origin, Vector2.RIGHT))
+	if inside or _rays.hit_normal.y < 0.0:
+		lengths = -lengths
+	_last_casts[y] = Vector3(lengths.x, lengths.y, x)
+	return lengths

@@ -18,6 +18,7 @@ from gdqn.errors import GdqnError
 PROTOCOL = {"major_version": "0", "minor_version": "7"}
 # The version of gdqn's additions, which both ends must share to use packed frames.
 EXTENSION = 1
+REST = -1
 
 T = TypeVar("T")
 
@@ -81,9 +82,12 @@ class Game:
             return reply
         return reply._replace(observations=replies.read_observations(seen, self.layout))
 
-    def start_step(self, actions: np.ndarray) -> None:
+    def start_step(self, actions: np.ndarray, resting: np.ndarray) -> None:
         if self._packed:
-            frame = replies.PACKED + actions.astype("<i4").tobytes()
+            frame = (
+                replies.PACKED
+                + np.where(resting, REST, actions.astype(int)).astype("<i4").tobytes()
+            )
         else:
             texts = b",".join([self._action_texts[action] for action in actions.tolist()])
             frame = b'{"type":"action","action":[' + texts + b"]}"

@@ -170,10 +170,12 @@ def _per_agent(space: Any) -> list[dict[str, Any]]:
 
 
 def _observation_key(key: str, space: dict[str, Any]) -> ObservationKey:
-    # godot-rl takes any box whose key contains "2d" for a hex-encoded image.
-    kind = "camera" if space["space"] == "box" and "2d" in key else space["space"]
-    size = space["size"]
-    return ObservationKey(key=key, kind=kind, shape=size if isinstance(size, list) else (size,))
+    shape = space["size"] if isinstance(space["size"], list) else [space["size"]]
+    # In godot-rl, "2d" in a key marks a hex-encoded image.
+    if "2d" in key and len(shape) == 3:
+        channels_first = shape if shape[0] <= shape[2] else [shape[2], *shape[:2]]
+        return ObservationKey(key=key, kind="camera", shape=tuple(channels_first))
+    return ObservationKey(key=key, kind=space["space"], shape=tuple(shape))
 
 
 def _action_key(key: str, space: dict[str, Any]) -> ActionKey:

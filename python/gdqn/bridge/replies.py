@@ -88,8 +88,7 @@ def _stack(sent: list[Any], part: ObservationKey, first_agent: int) -> np.ndarra
     try:
         values = [observation[part.key] for observation in sent]
         if part.kind == "camera":
-            pixels = bytearray.fromhex("".join(values))
-            return np.frombuffer(pixels, np.uint8).reshape(len(sent), *part.shape)
+            return np.stack([_image(text, *part.shape) for text in values])
         numbers = np.array(values, np.float32)
         if part.kind == "box":
             return numbers.reshape(len(sent), part.width)
@@ -108,6 +107,15 @@ def _stack(sent: list[Any], part: ObservationKey, first_agent: int) -> np.ndarra
         f"Agent {first_agent} sent {found} for observation '{part.key}', declared as {part.kind} "
         f"{list(part.shape)}. Make get_obs() return the same keys and sizes on every step."
     )
+
+
+def _image(text: str, channels: int, height: int, width: int) -> np.ndarray:
+    """The stock sensor declares channels first, but sends Godot's pixel order, and under the
+    Compatibility renderer adds an alpha channel that it does not declare."""
+    pixels = np.frombuffer(bytes.fromhex(text), np.uint8).reshape(height, width, -1)
+    if pixels.shape[2] not in (channels, channels + 1):
+        raise ValueError
+    return pixels[:, :, :channels].transpose(2, 0, 1)
 
 
 def _parse(frame: bytes | bytearray) -> Any:

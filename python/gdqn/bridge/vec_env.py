@@ -50,6 +50,9 @@ class GodotVecEnv(StableBaselinesGodotEnv):
         self._next_seed: int | None = self.fleet.options.seed
         self._episodes: Episodes | None = None
         self._stepping = False
+        # Set an agent's entry once nothing more is needed from it before the next reset. Games
+        # with gdqn's link then skip it, and its observations and rewards mean nothing.
+        self.resting = np.zeros(self._starts[-1], bool)
         actions = spaces.Discrete(self.layout.n_actions)
         VecEnv.__init__(self, self._starts[-1], observation_space(self.layout), actions)
 
@@ -64,6 +67,7 @@ class GodotVecEnv(StableBaselinesGodotEnv):
         for game, start in zip(self.envs, self._starts, strict=False):
             game.start_reset(self._next_seed, start)
         self._next_seed = None
+        self.resting[:] = False
         first = self._joined([game.finish_reset() for game in self.envs]).observations
         # After a reset, a stock game repeats its last action for a moment before it listens.
         whole = bool(self.envs[0].about) or self._episodes is None
@@ -85,7 +89,8 @@ class GodotVecEnv(StableBaselinesGodotEnv):
                 f"Give {self.num_envs} whole-number actions from 0 to {self.action_space.n - 1}."
             )
         for game, start in zip(self.envs, self._starts, strict=False):
-            game.start_step(actions[start : start + game.n_agents])
+            own = slice(start, start + game.n_agents)
+            game.start_step(actions[own], self.resting[own])
         self._stepping = True
 
     def step_wait(self) -> VecEnvStepReturn:

@@ -1,7 +1,7 @@
 """Scoring a policy without bias."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,6 +11,9 @@ from stable_baselines3.common.vec_env import VecEnv
 from gdqn.bridge.episodes import TRUNCATED
 from gdqn.confidence import mean_margin, rate_interval
 from gdqn.dqn.rollout import Policy, rollout
+
+# Fewer episodes than this say too little to end an evaluation early.
+MIN_FIRST_ROUND = 16
 
 
 @dataclass(frozen=True)
@@ -58,16 +61,31 @@ def quotas(episodes: int, n_agents: int) -> list[int]:
     return [(episodes + agent) // n_agents for agent in range(n_agents)]
 
 
-def evaluate(env: VecEnv, policy: Policy, episodes: int, seed: int | None = None) -> Score:
+def evaluate(
+    env: VecEnv,
+    policy: Policy,
+    episodes: int,
+    seed: int | None = None,
+    is_enough: Callable[[Score], bool] | None = None,
+) -> Score:
+    """`is_enough` sees the score of every agent's first episode, and may settle for it."""
     if seed is not None:
         env.seed(seed)
     left = quotas(episodes, env.num_envs)
+    resting = getattr(env, "resting", np.zeros(env.num_envs, bool))
     endings: list[dict[str, Any]] = []
+    firsts: dict[int, dict[str, Any]] = {}
     for step in rollout(env, policy):
         for agent in step.ended:
             if left[agent] and "episode" in step.infos[agent]:
                 left[agent] -= 1
                 endings.append(step.infos[agent] | {"terminal_observation": None})
+                firsts.setdefault(agent, endings[-1])
+            resting[agent] = not left[agent]
         if len(endings) == episodes:
             break
+        if is_enough and len(firsts) == env.num_envs >= MIN_FIRST_ROUND:
+            if is_enough(early := Score.of(list(firsts.values()))):
+                return early
+            is_enough = None
     return Score.of(endings)

@@ -48,7 +48,7 @@ def flat_width(space: spaces.Space) -> int:
 
 
 def folded(q_net: Any, scaling: Scaling | None) -> dict[str, torch.Tensor]:
-    """The weights of a stock Q-network that computes the same, with `scaling` in its first layer."""
+    """A stock Q-network's weights that compute the same, with `scaling` in the first layer."""
     weights = {
         name: tensor.detach().cpu().clone()
         for name, tensor in q_net.state_dict().items()

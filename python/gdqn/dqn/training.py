@@ -2,6 +2,7 @@
 
 import contextlib
 import dataclasses
+import math
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -133,7 +134,9 @@ class Run:
         learner = self.learner
         learner.check_finite()
         episodes, seed = self.config.n_eval_episodes, self._seed(PERIODIC_STREAM)
-        self._latest = score = evaluate(self.env, learner.greedy, episodes, seed)
+        self._latest = score = evaluate(
+            self.env, learner.greedy, episodes, seed, self._is_clearly_worse
+        )
         self._metrics.log_evaluation(score, learner.num_timesteps)
         with interrupts.held():
             self.history.evaluations.append(self._point(score))
@@ -144,6 +147,14 @@ class Run:
                 learner.card.rank = rank
                 learner.save(self.folder / run_folder.BEST_MODEL)
         return score
+
+    def _is_clearly_worse(self, score: Score) -> bool:
+        """A poor agent often stalls until time runs out, which makes it the dearest to score."""
+        rate, reward = self._best or (0.0, -math.inf)
+        if score.success_interval:
+            return score.success_interval[1] < max(rate, self.config.stop_success_rate or 0)
+        target = self.config.stop_mean_reward
+        return score.reward_interval[1] < max(reward, -math.inf if target is None else target)
 
     def _is_on_target(self, score: Score) -> bool:
         rate, reward = self.config.stop_success_rate, self.config.stop_mean_reward
