@@ -1,13 +1,37 @@
 extends Node
-## The entry point: builds arenas when a trainer connects.
+## The entry point: plays in a window, and builds arenas when a trainer connects.
+## The other scenes are loaded by path, so that a headless trainer's game never compiles them.
 
 const CROSSER := preload("res://game/agent/crosser.tscn")
+const PLAY := "res://game/play/play.tscn"
+const SCORER := "res://game/play/scorer.gd"
+const TRAINING_SHOW := "res://game/play/training_show.tscn"
 ## For a trainer that does not say how many it wants.
 const DEFAULT_ARENAS := 16
 const MAX_ARENAS := 4096
 
+## The level to play: the name of a file in res://levels, or a path.
+@export var level := LevelLoader.DEFAULT
+## A file from [code]gdqn export-model[/code]. Leave it empty for each level's shipped agent.
+@export_file("*.json") var policy_file := ""
+
+var _has_window := DisplayServer.get_name() != "headless"
+var _play: Node
+
 @onready var _link: GdqnTrainerLink = $TrainerLink
 @onready var _arenas: Node = $Arenas
+
+
+func _ready() -> void:
+	# Without export templates, `gdqn play` runs on the editor's binary, which would listen.
+	var is_gdqn_play := GdqnArguments.parse().has("play")
+	if is_gdqn_play:
+		_link.listen_in_editor = false
+	if _link.is_launched_by_trainer() or not (_has_window or is_gdqn_play):
+		return
+	_play = load(PLAY).instantiate() if _has_window else load(SCORER).new()
+	_play.defaults = {"level": level, "policy": policy_file}
+	add_child(_play)
 
 
 func _on_trainer_arrived(settings: Dictionary) -> void:
@@ -16,8 +40,14 @@ func _on_trainer_arrived(settings: Dictionary) -> void:
 	if loader.problem:
 		_link.refuse(loader.problem)
 		return
+	if _play:
+		_play.free()  # At once: its agent must not be among those that the trainer gets.
 	_link.about = {"game": "CrossTheRoad", "level": level_name}
 	for index in clampi(int(settings.get("arenas", DEFAULT_ARENAS)), 1, MAX_ARENAS):
 		var crosser: Crosser = CROSSER.instantiate()
 		crosser.level = loader.level
 		_arenas.add_child(crosser)
+	if _has_window:
+		var show: Node = load(TRAINING_SHOW).instantiate()
+		show.crossers = _arenas.get_children()
+		add_child(show)

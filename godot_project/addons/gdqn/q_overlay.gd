@@ -1,0 +1,127 @@
+class_name GdqnQOverlay
+extends Control
+## A bar for each Q-value with the greedy action marked, and the state's value over time.
+## It places itself in the top right corner.
+
+## With more actions than this, only the best are shown.
+const MAX_BARS := 10
+const WIDTH := 264.0
+const MARGIN := 16.0
+const ROW_HEIGHT := 28.0
+const CHART_HEIGHT := 64.0
+const FONT_SIZE := 16
+const TEXT := Color("eef3fa")
+const DIM := Color("9fb0c6")
+const GREEDY := Color("ffd23f")
+const POSITIVE := Color("5aa9d6")
+const NEGATIVE := Color("e8636b")
+
+var _names := PackedStringArray()
+var _q_values := PackedFloat32Array()
+## The bars' axis. It widens at once and narrows slowly, so that bars compare from step to step.
+var _axis := Vector2.ZERO
+var _panel := StyleBoxFlat.new()
+var _chart := GdqnSparkline.new()
+
+
+func _init() -> void:
+	mouse_filter = MOUSE_FILTER_IGNORE
+	_chart.mouse_filter = MOUSE_FILTER_IGNORE
+	_panel.bg_color = Color("18212ff5")
+	_panel.set_corner_radius_all(14)
+	add_child(_chart)
+	anchor_left = 1.0
+	anchor_right = 1.0
+	offset_left = -WIDTH - MARGIN
+	offset_right = -MARGIN
+	offset_top = MARGIN
+
+
+## Call it once per state. [param is_first] marks the first state of an episode.
+func show_decision(names: PackedStringArray, q_values: PackedFloat32Array, is_first: bool) -> void:
+	_names = names
+	_q_values = q_values
+	var best := q_values[GdqnQNetwork.greedy(q_values)]
+	_axis *= 0.98
+	_axis = Vector2(minf(_axis.x, Array(q_values).min()), maxf(_axis.y, best))
+	_chart.add(best, is_first)
+	_chart.position = Vector2(MARGIN, 78 + ROW_HEIGHT * mini(q_values.size(), MAX_BARS))
+	_chart.size = Vector2(WIDTH - 2 * MARGIN, CHART_HEIGHT)
+	queue_redraw()
+
+
+## Forgets the values so far.
+func clear() -> void:
+	_q_values = PackedFloat32Array()
+	_axis = Vector2.ZERO
+	_chart.clear()
+	queue_redraw()
+
+
+## The actions that have a bar, in the network's order.
+func shown_actions() -> Array:
+	var order := range(_q_values.size())
+	order.sort_custom(
+		func(a: int, b: int) -> bool:
+			return _q_values[a] > _q_values[b] or (_q_values[a] == _q_values[b] and a < b)
+	)
+	order = order.slice(0, MAX_BARS)
+	order.sort()
+	return order
+
+
+func _draw() -> void:
+	if _q_values.is_empty():
+		return
+	var shown := shown_actions()
+	var best := GdqnQNetwork.greedy(_q_values)
+	draw_style_box(_panel, Rect2(0, 0, WIDTH, _chart.position.y + CHART_HEIGHT + MARGIN))
+	var is_cut := shown.size() < _q_values.size()
+	var share := "best %d of %d" % [shown.size(), _q_values.size()] if is_cut else ""
+	_draw_pair(30, "Q-values", share, DIM)
+	var name_width := 0.0
+	for action: int in shown:
+		name_width = maxf(name_width, _text_width(_names[action], FONT_SIZE) + 12)
+	for row in shown.size():
+		_draw_bar(42 + row * ROW_HEIGHT, shown[row], shown[row] == best, name_width)
+	_draw_pair(_chart.position.y - 10, "State value, max Q", "%.2f" % _q_values[best], DIM)
+
+
+func _draw_bar(top: float, action: int, is_greedy: bool, name_width: float) -> void:
+	var value := _q_values[action]
+	var right := WIDTH - MARGIN - 52
+	# A long name, as of a joint action, stands above a thin bar instead of beside a thick one.
+	var is_long := name_width > 80
+	var left := MARGIN if is_long else MARGIN + name_width
+	var high := maxf(_axis.y, _axis.x + 1e-6)
+	var zero := remap(0.0, _axis.x, high, left, right)
+	var tip := remap(value, _axis.x, high, left, right)
+	var band := Vector2(top + 22, 4) if is_long else Vector2(top + 6, 16)
+	var color := GREEDY if is_greedy else (POSITIVE if value >= 0 else NEGATIVE)
+	if is_greedy:
+		draw_rect(Rect2(0, top, WIDTH, ROW_HEIGHT), Color(GREEDY, 0.13))
+		draw_colored_polygon(
+			[Vector2(3, top + 8), Vector2(11, top + 14), Vector2(3, top + 20)], GREEDY
+		)
+	draw_rect(Rect2(left, band.x, right - left, band.y), Color(1, 1, 1, 0.06))
+	draw_rect(Rect2(zero, band.x, tip - zero, band.y).abs(), color)
+	draw_rect(Rect2(zero - 0.5, band.x - 2, 1, band.y + 4), DIM)
+	_draw_pair(top + 19, _names[action], "%.2f" % value, GREEDY if is_greedy else TEXT)
+
+
+func _draw_pair(baseline: float, left: String, right: String, color: Color) -> void:
+	var font := get_theme_default_font()
+	var at := Vector2(MARGIN, baseline)
+	var width := WIDTH - 2 * MARGIN
+	var room := width - _text_width(right, FONT_SIZE) - 8
+	var fitting := clampi(
+		int(FONT_SIZE * room / maxf(_text_width(left, FONT_SIZE), 1)), 8, FONT_SIZE
+	)
+	draw_string(font, at, left, HORIZONTAL_ALIGNMENT_LEFT, room, fitting, color)
+	draw_string(font, at, right, HORIZONTAL_ALIGNMENT_RIGHT, width, FONT_SIZE, color)
+
+
+func _text_width(text: String, font_size: int) -> float:
+	return (
+		get_theme_default_font().get_string_size(text, HORIZONTAL_ALIGNMENT_LEFT, -1, font_size).x
+	)

@@ -1,0 +1,85 @@
+"""`gdqn export-model`."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from gdqn import atomic
+from gdqn.cli import options
+from gdqn.cli.agent_choice import choose_model, open_game
+from gdqn.cli.output import report
+from gdqn.errors import GdqnError
+
+
+class Format(StrEnum):
+    GODOT = "godot"
+    ONNX = "onnx"
+
+
+SUFFIXES = {Format.GODOT: ".json", Format.ONNX: ".onnx"}
+
+
+def command(
+    out: Annotated[
+        Path, typer.Option(help="The file to write, or a folder. .json or .onnx is added.")
+    ],
+    model: options.Model = None,
+    kind: Annotated[
+        Format | None,
+        typer.Option(
+            "--format",
+            case_sensitive=False,
+            help="Default: onnx if --out ends in .onnx, else godot.",
+        ),
+    ] = None,
+    level: options.Level = None,
+    env_path: Annotated[
+        Path | None,
+        typer.Option(help="A game to check the model against. It names a plain SB3 zip's actions."),
+    ] = None,
+    game_args: options.GameArgs = None,
+    as_json: options.Json = False,
+) -> None:
+    """Write an agent as a policy file for gdqn's Godot addon, or as an ONNX model.
+
+    An earlier policy or ONNX model at that path is replaced; any other file is left alone.
+
+    Example: gdqn export-model --format godot --out my_game/policy.json
+    """
+    kind = kind or (Format.ONNX if out.suffix.lower() == ".onnx" else Format.GODOT)
+    path = _destination(out.expanduser().absolute(), kind)
+    agent = choose_model(model, level)
+    layout = None
+    if env_path:
+        with open_game(agent, None, None, env_path=env_path, game_args=game_args, n_envs=1) as env:
+            layout = env.layout
+    if kind is Format.ONNX:
+        from gdqn.export.onnx_file import onnx_file
+
+        atomic.write_bytes(path, onnx_file(agent, layout))
+        advice = ""
+    else:
+        from gdqn.export.policy_file import policy_file
+
+        atomic.write_bytes(path, policy_file(agent, layout))
+        advice = "\nIn Godot, pick it as the Policy File of a GdqnPolicyPlayer node."
+    report({"path": path}, as_json, f"Wrote {path}{advice}")
+
+
+def _destination(out: Path, kind: Format) -> Path:
+    """Godot packs a policy into exports only because its name ends in .json."""
+    suffix = SUFFIXES[kind]
+    if out.is_dir():
+        out /= "policy"
+    if out.suffix.lower() != suffix:
+        out = out.with_name(out.name + suffix)
+    if kind is Format.GODOT and out.is_file():
+        with out.open("rb") as file:
+            start = file.read(200)
+        if start and b'"gdqn-policy"' not in start:
+            raise GdqnError(
+                f"{out} exists and is not a gdqn policy. Choose another path, or remove it first."
+            )
+    return out

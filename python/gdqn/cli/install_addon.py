@@ -1,0 +1,33 @@
+"""`gdqn install-addon`."""
+
+import dataclasses
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from gdqn.cli import options
+from gdqn.cli.output import report
+
+
+def command(
+    project: Annotated[Path, typer.Argument(help="The folder that holds your project.godot.")],
+    as_json: options.Json = False,
+) -> None:
+    """Copy gdqn's addon into a Godot project, or update it there.
+
+    A file that you have edited is kept. If gdqn has changed it too, gdqn's is put beside it.
+
+    Example: gdqn install-addon my_game
+    """
+    from gdqn.export.addon import install_addon
+
+    done = install_addon(project)
+    changed = done.written or done.removed
+    lines = [f"{'Installed the addon in' if changed else 'Nothing to update in'} {done.path}"]
+    if done.kept:
+        lines.append(f"Kept your edits to: {', '.join(done.kept)}")
+    if done.to_merge:
+        lines.append(f"Merge gdqn's changes into those from: {', '.join(done.to_merge)}")
+    lines.append("Add a GdqnPolicyPlayer node, and pick the file from `gdqn export-model` in it.")
+    report(dataclasses.asdict(done), as_json, "\n".join(lines))

@@ -1,0 +1,127 @@
+"""`gdqn play`."""
+
+from __future__ import annotations
+
+import dataclasses
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from gdqn import paths
+from gdqn.cli import options
+from gdqn.cli.agent_choice import EVALUATION_ARENAS, choose_model
+from gdqn.cli.eval import OUR_EPISODES
+from gdqn.cli.output import note, notes, report
+from gdqn.cli.scores import describe
+from gdqn.errors import GdqnError
+
+if TYPE_CHECKING:
+    from gdqn.export.playing import Request
+
+
+def command(
+    model: options.Model = None,
+    level: options.Level = None,
+    editor: Annotated[
+        bool, typer.Option("--editor", help="Open the Godot editor, with the agent under Play.")
+    ] = False,
+    headless: Annotated[
+        bool, typer.Option("--headless", help="Show nothing, and score as `gdqn eval` does.")
+    ] = False,
+    episodes: Annotated[
+        int | None,
+        typer.Option(min=1, max=1_000_000, help="Default: 2,000 if headless, else no limit."),
+    ] = None,
+    record: Annotated[
+        Path | None, typer.Option(metavar="FILE.gif", help="Save a clip instead of playing on.")
+    ] = None,
+    seconds: Annotated[float, typer.Option(min=0.1, max=60, help="The clip's length.")] = 10,
+    overlay: Annotated[bool, typer.Option(help="Start with the rays and Q-values shown.")] = True,
+    seed: options.Seed = None,
+    godot: options.Godot = None,
+    as_json: options.Json = False,
+) -> None:
+    """Watch an agent play CrossTheRoad inside Godot, or play it yourself. The keys are on screen.
+
+    The network runs in GDScript, as it would in a game that you ship.
+
+    Example: gdqn play --level rush_hour
+    """
+    _check_mode(editor, headless, record, episodes)
+    request = _request(model, level, keeps_shipped=not headless)
+    from gdqn.dqn.evaluation import quotas
+    from gdqn.engine import cached_game, editable_project, find_godot
+    from gdqn.export import clip, playing
+
+    request = dataclasses.replace(request, seed=seed, overlay=overlay)
+    if editor:
+        project = editable_project(note)
+        pid = playing.open_editor(find_godot(godot, note).path, project, request)
+        report({"project": project, "pid": pid}, as_json, f"Opened {project}. Press Play (F5).")
+        return
+    game = cached_game(godot, note)
+    if headless:
+        episodes = episodes or OUR_EPISODES
+        shares = quotas(episodes, min(episodes, EVALUATION_ARENAS))
+        request = dataclasses.replace(request, seed=seed or 0, quotas=shares)
+        with notes.status(f"Playing {episodes:,} episodes"):
+            _report(playing.play(game, request, ["--headless"]), as_json)
+        return
+    request = dataclasses.replace(request, quotas=[episodes] if episodes else [])
+    if record:
+        path = record.expanduser().absolute()
+        with notes.status(f"Recording {seconds:g} seconds"):
+            endings = clip.record(game, request, seconds, path)
+        note(f"Wrote {path} ({path.stat().st_size / 1e6:.1f} MB)")
+        _report(endings, as_json, path=path)
+    else:
+        _report(playing.play(game, request), as_json)
+
+
+def _check_mode(editor: bool, headless: bool, record: Path | None, episodes: int | None) -> None:
+    from gdqn.bridge.fleet import has_display
+
+    modes = {"--editor": editor, "--headless": headless, "--record": record}
+    chosen = [name for name, value in modes.items() if value]
+    if editor and episodes:
+        chosen.append("--episodes")
+    if len(chosen) > 1:
+        raise GdqnError(f"{chosen[0]} and {chosen[1]} do not go together. Leave one of them out.")
+    if record and (record.suffix.lower() != ".gif" or record.is_dir()):
+        raise GdqnError(f"A clip is a GIF file, and {record} is not. Give a name such as clip.gif.")
+    if not headless and not has_display():
+        raise GdqnError(
+            "There is no display to play on. Use a desktop or `xvfb-run gdqn play ...`, or score "
+            "the agent with --headless."
+        )
+
+
+def _request(model: str | None, level: str | None, keeps_shipped: bool) -> Request:
+    """With `keeps_shipped`, a shipped agent hands over to the next level's own when N is pressed."""
+    agent = choose_model(model, level, any_game=False)
+    from gdqn.bridge.options import DEFAULT_LEVEL, OUR_GAME, level_id
+    from gdqn.export.playing import Request
+    from gdqn.export.policy_file import policy_file
+
+    card = agent.card
+    if card and card.game != OUR_GAME:
+        raise GdqnError(
+            f"{agent.path} was trained on another game. To play it there, run `gdqn install-addon "
+            "PROJECT` and `gdqn export-model`, and add a GdqnPolicyPlayer node to the scene."
+        )
+    level = level_id(level) or (card and card.level) or DEFAULT_LEVEL
+    is_shipped = not model and agent.path.parent == paths.MODELS / level
+    policy = None if is_shipped and keeps_shipped else policy_file(agent)
+    return Request(level, policy, card.rewards if card else {})
+
+
+def _report(endings: list[dict[str, Any]], as_json: bool, **more: Any) -> None:
+    from gdqn.dqn.evaluation import Score
+
+    if endings:
+        score = Score.of(endings)
+        report(dataclasses.asdict(score) | more, as_json, describe(score))
+    else:
+        empty = {part.name: None for part in dataclasses.fields(Score)}
+        report(empty | {"episodes": 0, "outcomes": {}} | more, as_json, "No episode ended.")

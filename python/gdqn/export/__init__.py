@@ -1,0 +1,1 @@
+"""A trained model for an engine: policy files, ONNX, the addon, and playing inside Godot."""

@@ -1,0 +1,88 @@
+"""Copying addons/gdqn into another Godot project, without losing what its owner changed."""
+
+import hashlib
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import orjson
+
+from gdqn import atomic, paths
+from gdqn.errors import GdqnError
+
+FOLDER = Path("addons/gdqn")
+# Holds a hash of each file as installed, which tells an edit from an older version.
+RECORD = ".installed.json"
+RECORD_VERSION = 1
+# Godot ignores a file with this suffix, so its class_name clashes with nothing.
+NEW_SUFFIX = ".new"
+
+
+@dataclass
+class Installation:
+    path: Path
+    written: list[str] = field(default_factory=list)
+    removed: list[str] = field(default_factory=list)
+    # Files that the user has edited. They stay as they are.
+    kept: list[str] = field(default_factory=list)
+    # Where gdqn's file differs from the one that such an edit started from, it is put here.
+    to_merge: list[str] = field(default_factory=list)
+
+
+def install_addon(project: Path, source: Path = paths.GODOT_PROJECT / FOLDER) -> Installation:
+    """`project` is a project's folder or its project.godot."""
+    project = project.expanduser().absolute()
+    if project.name == "project.godot":
+        project = project.parent
+    if not (project / "project.godot").is_file():
+        raise GdqnError(f"{project} has no project.godot. Name the folder of a Godot project.")
+    done = Installation(project / FOLDER)
+    if done.path.resolve() == source.resolve():
+        return done
+    before = _read_record(done.path / RECORD)
+    ours = {
+        path.name: path.read_bytes()
+        for path in sorted(source.iterdir())
+        if path.is_file() and not path.name.startswith(".")
+    }
+    for name, content in ours.items():
+        _place(done, name, content, before.get(name))
+    for path in sorted(done.path.iterdir()):
+        is_retired = path.name in before and path.name not in ours and path.is_file()
+        if is_retired and _hash(path.read_bytes()) == before[path.name]:
+            path.unlink()
+            done.removed.append(path.name)
+    record = {"version": RECORD_VERSION, "files": {name: _hash(x) for name, x in ours.items()}}
+    atomic.write_bytes(done.path / RECORD, orjson.dumps(record, option=orjson.OPT_INDENT_2))
+    return done
+
+
+def _place(done: Installation, name: str, content: bytes, installed: str | None) -> None:
+    path = done.path / name
+    found = _hash(path.read_bytes()) if path.exists() else None
+    # Scenes refer to a script by the id in its .uid file, so one that exists must stay.
+    if found == _hash(content) or (found and path.suffix == ".uid"):
+        return
+    if found in (None, installed):
+        atomic.write_bytes(path, content)
+        done.written.append(name)
+        return
+    done.kept.append(name)
+    if installed != _hash(content):
+        atomic.write_bytes(path.with_name(name + NEW_SUFFIX), content)
+        done.to_merge.append(name + NEW_SUFFIX)
+
+
+def _read_record(path: Path) -> dict[str, str]:
+    """Without a readable record, every file that differs counts as edited."""
+    try:
+        record = orjson.loads(path.read_bytes())
+        if record["version"] > RECORD_VERSION:
+            raise GdqnError(f"{path.parent} was installed by a newer gdqn. Upgrade gdqn.")
+        return dict(record["files"])
+    except (FileNotFoundError, ValueError, LookupError, TypeError):
+        return {}
+
+
+def _hash(content: bytes) -> str:
+    """Git may change line ends, which is no edit."""
+    return hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()

@@ -1,0 +1,58 @@
+"""A Q-network as an ONNX model: raw observations in, Q-values out, any batch size."""
+
+import io
+import warnings
+
+import onnx
+import orjson
+import torch
+from gymnasium import spaces
+
+from gdqn.bridge.layout import Layout
+from gdqn.dqn.model import Model
+
+OPSET = 17
+INPUT, OUTPUT = "obs", "q_values"
+
+
+class _Positional(torch.nn.Module):
+    """ONNX has no dictionaries, so each key of the observation is an input of its own."""
+
+    def __init__(self, q_net: torch.nn.Module, keys: list[str] | None) -> None:
+        super().__init__()
+        self.q_net, self.keys = q_net, keys
+
+    def forward(self, *inputs: torch.Tensor) -> torch.Tensor:
+        return self.q_net(dict(zip(self.keys, inputs, strict=True)) if self.keys else inputs[0])
+
+
+def onnx_file(model: Model, layout: Layout | None = None) -> bytes:
+    """`layout` is the game's, for a model that gdqn did not train and that does not carry one."""
+    space = model.q_net.observation_space
+    parts = dict(space) if isinstance(space, spaces.Dict) else {INPUT: space}
+    keys = list(parts) if isinstance(space, spaces.Dict) else None
+    content = io.BytesIO()
+    with warnings.catch_warnings():
+        # The tracing exporter is deprecated, but its successor needs onnxscript and seconds more.
+        warnings.simplefilter("ignore")
+        torch.onnx.export(
+            _Positional(model.q_net, keys).eval(),
+            tuple(torch.as_tensor(part.sample()[None]) for part in parts.values()),
+            content,  # type: ignore[arg-type]
+            input_names=list(parts),
+            output_names=[OUTPUT],
+            dynamic_axes={name: {0: "batch"} for name in (*parts, OUTPUT)},
+            opset_version=OPSET,
+            dynamo=False,
+        )
+    exported = onnx.load_from_string(content.getvalue())
+    if layout := model.card.layout if model.card else layout:
+        about = {
+            "observation_names": layout.observation_names,
+            "action_names": layout.action_names,
+            "actions": layout.actions,
+            "action_repeat": model.card and model.card.action_repeat,
+        }
+        texts = {key: orjson.dumps(value).decode() for key, value in about.items()}
+        onnx.helper.set_model_props(exported, texts)
+    return exported.SerializeToString()
