@@ -13,6 +13,8 @@ signal restarted
 var arena: Arena
 var sensor: RowSensor
 
+var _survey: Survey
+
 
 func _ready() -> void:
 	arena = Arena.new(level)
@@ -50,3 +52,19 @@ func set_seed(value: int) -> void:
 func reset() -> void:
 	arena.reset()
 	restarted.emit()
+
+
+## Starts remembering episodes for `gdqn inspect`. The next reset begins episode 0.
+func start_survey() -> void:
+	_survey = Survey.new(arena)
+	restarted.connect(_survey.note_restart)
+	stepped.connect(_survey.note_step)
+
+
+func describe_episode(episode: int, steps: Array) -> Dictionary:
+	return _survey.describe(episode, steps)
+
+
+## Every state and transition of the level, for `gdqn truth`.
+func list_states() -> Dictionary:
+	return StateList.new(level).describe()

@@ -1,0 +1,1 @@
+"""What an agent believes, and whether it is right."""
