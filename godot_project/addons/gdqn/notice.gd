@@ -20,5 +20,5 @@ func _init(text: String) -> void:
 	label.add_theme_font_size_override(&"font_size", 20)
 	label.anchor_left = 0.22
 	label.anchor_right = 0.78
-	label.offset_top = 24
+	label.offset_top = 72
 	add_child(label)

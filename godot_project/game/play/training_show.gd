@@ -27,6 +27,7 @@ var _is_drawing := false
 
 @onready var _stage: Stage = $Stage
 @onready var _hud: Hud = $Hud
+@onready var _chart := _hud.show_chart()
 @onready var _arena: Arena = crossers[0].arena
 
 
@@ -44,8 +45,7 @@ func _ready() -> void:
 	_restart()
 	_stage.ended.connect(_hud.announce)
 	_stage.open(_arena.level, _arena.rows, _arena.cell, _arena.time)
-	_hud.chart.show()
-	_hud.show_heading(_arena.level, "Training in %d arenas here" % crossers.size())
+	_hud.show_heading(_arena.level, "Training, %d arenas here" % crossers.size())
 	_hud.show_score("-", "cross", "Waiting for the trainer")
 	_hud.show_status("Replaying a recent episode, random moves included")
 
@@ -91,8 +91,8 @@ func _show_counts() -> void:
 	var since := now - _counted
 	_counted = now
 	var rate := float(since.w) / since.z
-	_hud.chart.add(rate)
-	var details := "%d episodes\n%d steps, %d a second"
+	_chart.add(rate)
+	var details := "%d episodes\n%d steps\n%d steps a second"
 	details %= [_episodes, _steps, 1000.0 * since.y / since.x]
 	_hud.show_score("%d%%" % floori(100 * rate), "cross", details)
 

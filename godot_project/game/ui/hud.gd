@@ -1,6 +1,8 @@
 class_name Hud
 extends CanvasLayer
 ## The score card, the list of keys, and the word that ends an episode.
+##
+## It has no Container: Debian's release template logs two errors for each child of one on exit.
 
 const ENDINGS := {
 	Arena.Outcome.GOAL: ["Crossed!", Color("ffd23f")],
@@ -10,7 +12,6 @@ const ENDINGS := {
 
 var _pop: Tween
 
-@onready var chart: GdqnSparkline = %Chart
 @onready var _banner: Label = %Banner
 
 
@@ -22,26 +23,32 @@ func show_heading(level: Level, who: String) -> void:
 func show_score(figure: String, unit: String, details: String) -> void:
 	%Figure.text = figure
 	%Unit.text = unit
+	%Unit.position.x = %Figure.position.x + %Figure.get_minimum_size().x + 10
 	%Details.text = details
 
 
 ## A line at the top, such as "Paused". Empty text hides it.
 func show_status(text: String) -> void:
 	%Status.text = text
-	%Status.get_parent().visible = not text.is_empty()
+	%Status.visible = not text.is_empty()
 
 
 ## [param keys] maps each key's name to what it does.
 func show_keys(keys: Dictionary) -> void:
-	%Keys.get_parent().show()
+	var x := 16.0
 	for key: String in keys:
-		var cap := Label.new()
-		cap.text = key
-		cap.theme_type_variation = &"KeyCap"
-		%Keys.add_child(cap)
-		var meaning := Label.new()
-		meaning.text = keys[key] + "  "
-		%Keys.add_child(meaning)
+		x += _add_key_label(key, &"KeyCap", x) + 7
+		x += _add_key_label(keys[key], &"", x) + 16
+	%Keys.offset_left = -x / 2
+	%Keys.offset_right = x / 2
+	%Keys.show()
+
+
+## Makes room on the card for a chart, and returns it.
+func show_chart() -> GdqnSparkline:
+	%Card.size.y = %Chart.get_rect().end.y + 16
+	%Chart.show()
+	return %Chart
 
 
 func announce(outcome: Arena.Outcome) -> void:
@@ -60,3 +67,14 @@ func announce(outcome: Arena.Outcome) -> void:
 
 func end_announcement() -> void:
 	_banner.hide()
+
+
+## Returns the label's width.
+func _add_key_label(text: String, look: StringName, x: float) -> float:
+	var label := Label.new()
+	label.text = text
+	label.theme_type_variation = look
+	%Keys.add_child(label)
+	var needed := label.get_minimum_size()
+	label.position = Vector2(x, (%Keys.size.y - needed.y) / 2)
+	return needed.x

@@ -36,7 +36,7 @@ def command(
     record: Annotated[
         Path | None, typer.Option(metavar="FILE.gif", help="Save a clip instead of playing on.")
     ] = None,
-    seconds: Annotated[float, typer.Option(min=0.1, max=60, help="The clip's length.")] = 10,
+    seconds: Annotated[float, typer.Option(min=0.1, max=60, help="The clip's length.")] = 6,
     overlay: Annotated[bool, typer.Option(help="Start with the rays and Q-values shown.")] = True,
     seed: options.Seed = None,
     godot: options.Godot = None,
@@ -98,7 +98,7 @@ def _check_mode(editor: bool, headless: bool, record: Path | None, episodes: int
 
 
 def _request(model: str | None, level: str | None, keeps_shipped: bool) -> Request:
-    """With `keeps_shipped`, a shipped agent hands over to the next level's own when N is pressed."""
+    """With `keeps_shipped`, a shipped agent gives way to the next level's when N is pressed."""
     agent = choose_model(model, level, any_game=False)
     from gdqn.bridge.options import DEFAULT_LEVEL, OUR_GAME, level_id
     from gdqn.export.playing import Request
