@@ -24,6 +24,8 @@ var _play: Node
 
 func _ready() -> void:
 	var is_gdqn_play := GdqnArguments.parse().has("play")
+	if is_gdqn_play:
+		_link.listen_in_editor = false
 	if _link.is_launched_by_trainer() or not (_has_window or is_gdqn_play):
 		return
 	_play = load(PLAY).instantiate() if _has_window else load(SCORER).new()

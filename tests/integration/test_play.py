@@ -120,4 +120,5 @@ def test_every_script_has_its_uid_file():
     """Else opening the project in the editor would leave new files in a checkout."""
     scripts = list(paths.GODOT_PROJECT.rglob("*.gd"))
     assert scripts
-    assert [path for path in scripts if not path.with_suffix(".gd.uid").is_file()] == []
+    lacking = [path.name for path in scripts if not path.with_suffix(".gd.uid").is_file()]
+    assert not lacking, "Run `godot --headless --import` in godot_project, and commit the result."
