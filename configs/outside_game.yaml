@@ -14,6 +14,6 @@ exploration_fraction: 0.2
 exploration_final_eps: 0.02
 net_arch: [128, 128]
 normalize_observations: true
-eval_freq: 30_000
-n_eval_episodes: 100
-n_final_episodes: 200
+eval_freq: auto
+n_eval_episodes: auto
+n_final_episodes: auto

@@ -1,4 +1,6 @@
 import json
+import subprocess
+from pathlib import Path
 
 import pytest
 from hypothesis import settings
@@ -37,3 +39,28 @@ def gdqn(tmp_path, monkeypatch):
         return json.loads(result.stdout)
 
     return run
+
+
+@pytest.fixture(scope="session")
+def probe_binary(godot, tmp_path_factory):
+    """tests/games/probe: an outside game that can be told how to behave."""
+    from gdqn import paths
+    from gdqn.engine import export_game
+
+    addon = {
+        f"addons/gdqn/{path.name}": path.read_bytes()
+        for path in (paths.GODOT_PROJECT / "addons" / "gdqn").iterdir()
+        if path.is_file()
+    }
+    out = tmp_path_factory.mktemp("probe") / "probe"
+    return export_game(godot, out, Path(__file__).parent / "games" / "probe", addon)
+
+
+@pytest.fixture
+def display(monkeypatch):
+    """A virtual screen, set as DISPLAY."""
+    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1280x720x24", "-nolisten", "tcp"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
+        monkeypatch.setenv("DISPLAY", f":{int(server.stdout.readline())}")
+        yield
+        server.terminate()

@@ -10,6 +10,8 @@ from gdqn.bridge.replies import Reply
 from gdqn.bridge.spaces import Observations, each
 
 TRUNCATED = "TimeLimit.truncated"
+# In an episode of this many steps, a missed first step hardly changes the score.
+LONG_EPISODE = 50
 
 
 class Episodes:
@@ -23,6 +25,10 @@ class Episodes:
         self._lengths = np.zeros(n_agents, np.int64)
         self._partial = set() if whole else set(range(n_agents))
         self._started = time.monotonic()
+        self._transitions = self._ended = 0
+
+    def are_long(self) -> bool:
+        return self._transitions >= LONG_EPISODE * max(self._ended, 1)
 
     def advance(self, reply: Reply) -> tuple[np.ndarray, list[dict[str, Any]]]:
         """The dones and infos of one step."""
@@ -35,6 +41,8 @@ class Episodes:
             last = each(itemgetter(agent), reply.observations)
             cut = {"outcome": "max_episode_steps", TRUNCATED: True, "terminal_observation": last}
             endings.setdefault(agent, cut)
+        self._transitions += len(infos)
+        self._ended += len(endings)
         seconds = time.monotonic() - self._started
         for agent, info in endings.items():
             infos[agent] = info

@@ -1,6 +1,5 @@
 """One running game, spoken to in the godot-rl protocol."""
 
-import contextlib
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
@@ -45,7 +44,7 @@ class Game:
         try:
             self.process = GameProcess(executable, self._arguments(draws))
         except BaseException:
-            self._wire.close()
+            self.hang_up()
             raise
 
     def connect(self) -> None:
@@ -103,9 +102,7 @@ class Game:
         return list(self._receive("call")["returns"])
 
     def hang_up(self) -> None:
-        with contextlib.suppress(GdqnError):
-            self._wire.send(b'{"type":"close"}')
-        self._wire.close()
+        self._wire.close(b'{"type":"close"}')
 
     def _read(self, kind: str) -> replies.Reply:
         if self._packed:

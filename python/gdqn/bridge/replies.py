@@ -57,18 +57,21 @@ def read_packed(frame: bytearray, layout: Layout, n_agents: int) -> Reply:
 
 def read_step(message: dict[str, Any], layout: Layout, n_agents: int) -> Reply:
     """A JSON step or reset message. Old plugins send no info."""
-    lists = {"obs": None, "reward": [0] * n_agents, "done": [False] * n_agents, "info": None}
-    lists = {key: message.get(key, default) for key, default in lists.items()}
-    lists["info"] = lists["info"] or [{} for _ in range(n_agents)]
+    lists: dict[str, Any] = {
+        "obs": message.get("obs"),
+        "reward": message.get("reward", [0] * n_agents),
+        "done": message.get("done", [False] * n_agents),
+        "info": message.get("info", [None] * n_agents),
+    }
     for key, values in lists.items():
         if not isinstance(values, list) or len(values) != n_agents:
             raise _garbled(f"no '{key}' for each of its {n_agents} agents")
     try:
         rewards = np.array(lists["reward"], np.float32).reshape(n_agents)
-        infos = [dict(info or {}) for info in lists["info"] or ()]
+        infos = [dict(info or {}) for info in lists["info"]]
     except (ValueError, TypeError):
         raise _garbled("a reward that is not a number, or info that is no dictionary") from None
-    endings = {agent: infos[agent] for agent, done in enumerate(lists["done"] or ()) if done}
+    endings = {agent: infos[agent] for agent, done in enumerate(lists["done"]) if done}
     for agent, info in endings.items():
         if (last := info.pop("terminal_observation", None)) is not None:
             batch = read_observations([last], layout, agent)

@@ -69,8 +69,9 @@ class GodotVecEnv(StableBaselinesGodotEnv):
         self._next_seed = None
         self.resting[:] = False
         first = self._joined([game.finish_reset() for game in self.envs]).observations
-        # After a reset, a stock game repeats its last action for a moment before it listens.
-        whole = bool(self.envs[0].about) or self._episodes is None
+        # After a reset, a stock game repeats its last action for a moment before it listens,
+        # so each agent's first episode is left out of scores where that would show.
+        whole = bool(self.envs[0].about) or not self._episodes or self._episodes.are_long()
         limit = np.inf if self.fleet.is_our_game else self.fleet.options.max_episode_steps
         self._episodes = Episodes(first, self.num_envs, limit, whole)
         return first
@@ -112,7 +113,8 @@ class GodotVecEnv(StableBaselinesGodotEnv):
         """Calls a GDScript method of the agents. Arguments need gdqn's trainer link."""
         if args and not self.envs[0].about:
             raise GdqnError("Godot RL Agents passes no arguments to a method. Leave them out.")
-        wanted, returns = list(self._get_indices(indices)), {}
+        wanted = list(self._get_indices(indices))
+        returns: dict[int, Any] = {}
         for game, start in zip(self.envs, self._starts, strict=False):
             agents = [index - start for index in wanted if 0 <= index - start < game.n_agents]
             values = game.call(method_name, *args, agents=agents) if agents else []

@@ -1,5 +1,6 @@
 """Frames over a loopback socket: a 4-byte little-endian length, then that many bytes."""
 
+import contextlib
 import socket
 import time
 from collections.abc import Callable
@@ -32,6 +33,7 @@ class Wire:
         self.port: int = self._socket.getsockname()[1]
         self._timeout = timeout
         self._watch = watch
+        self._accepted = False
 
     def accept(self) -> None:
         started = time.monotonic()
@@ -47,13 +49,12 @@ class Wire:
                     "slowly, raise reply_timeout.",
                 )
         self._socket.close()
-        self._socket = connection
+        self._socket, self._accepted = connection, True
         connection.settimeout(WATCH_INTERVAL)
         connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
 
     def send(self, body: bytes) -> None:
-        frame = memoryview(len(body).to_bytes(4, "little") + body)
-        self._transfer(self._socket.send, frame)
+        self._transfer(self._socket.send, memoryview(_framed(body)))
 
     def receive(self) -> bytearray:
         length = int.from_bytes(self._read(4), "little")
@@ -64,7 +65,11 @@ class Wire:
             )
         return self._read(length)
 
-    def close(self) -> None:
+    def close(self, farewell: bytes) -> None:
+        """Never waits: `farewell` goes only if it can go at once."""
+        if self._accepted:
+            with contextlib.suppress(OSError):
+                self._socket.send(_framed(farewell))
         self._socket.close()
 
     def _read(self, length: int) -> bytearray:
@@ -94,3 +99,7 @@ class Wire:
         self._watch()
         if self._timeout and time.monotonic() - started > self._timeout:
             raise GameLost(complaint.format(self._timeout))
+
+
+def _framed(body: bytes) -> bytes:
+    return len(body).to_bytes(4, "little") + body

@@ -1,10 +1,10 @@
 """A training run's settings. Keys use SB3's names where SB3 has one."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import Field
+from pydantic import Field, ValidationError, WrapValidator
 
 from gdqn import paths
 from gdqn.bridge.options import DEFAULT_LEVEL, GameOptions, level_id
@@ -22,7 +22,17 @@ from gdqn.settings import (
 
 OUTSIDE_GAME = "outside_game"
 Count = Annotated[int, Field(ge=1)]
+Episodes = Annotated[int, Field(ge=1, le=1_000_000)]
+Auto = Annotated[Literal["auto"], Spelling]
 Share = Annotated[float, Field(ge=0, le=1)]
+
+
+@WrapValidator
+def _one_complaint(value: Any, check: Callable[[Any], Any]) -> Any:
+    try:
+        return check(value)
+    except ValidationError:
+        raise ValueError("give a positive whole number or auto") from None
 
 
 class LearnerConfig(Settings):
@@ -35,7 +45,7 @@ class LearnerConfig(Settings):
     batch_size: int = Field(32, ge=1, le=65_536)
     tau: float = Field(1.0, gt=0, le=1)
     gamma: Share = 0.99
-    train_freq: Count | Annotated[Literal["auto"], Spelling] = 4
+    train_freq: Annotated[Count | Auto, _one_complaint] = 4
     gradient_steps: Count = 1
     target_update_interval: Count = 10_000
     exploration_fraction: Share = 0.1
@@ -54,9 +64,9 @@ class TrainConfig(LearnerConfig, GameOptions):
     """docs/config.md describes each key."""
 
     total_timesteps: Count = 100_000
-    eval_freq: Count = 20_000
-    n_eval_episodes: int = Field(100, ge=1, le=1_000_000)
-    n_final_episodes: int = Field(200, ge=1, le=1_000_000)
+    eval_freq: Annotated[Count | Auto, _one_complaint] = "auto"
+    n_eval_episodes: Annotated[Episodes | Auto, _one_complaint] = "auto"
+    n_final_episodes: Annotated[Episodes | Auto, _one_complaint] = "auto"
     stop_success_rate: Share | None = None
     stop_mean_reward: float | None = None
     checkpoint_seconds: float = Field(60.0, gt=0)

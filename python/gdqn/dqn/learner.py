@@ -71,7 +71,7 @@ class Learner(DQN):
         self, total_timesteps: int, callback: MaybeCallback = None, **options: Any
     ) -> Self:
         """As in SB3, callbacks included."""
-        options = {"reset_num_timesteps": True, "tb_log_name": "DQN"} | options
+        options.setdefault("tb_log_name", "DQN")
         options.pop("log_interval", None)
         total, callback = self._setup_learn(total_timesteps, callback, **options)
         self.pace.skip_to(self.num_timesteps)

@@ -93,7 +93,10 @@ class Replay:
     def get(self, indices: np.ndarray) -> Batch:
         data, landings = self._data, self._landings.take(indices)
         return Batch(
-            *(each(lambda array: array.take(indices, axis=0), field) for field in data[:-1]),
+            each(lambda array: array.take(indices, axis=0), data.observations),
+            data.actions.take(indices),
+            data.returns.take(indices),
+            data.discounts.take(indices),
             each(lambda array: array.take(landings, axis=0), data.next_observations),
         )
 

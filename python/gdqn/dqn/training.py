@@ -15,6 +15,7 @@ from gdqn.dqn import run_folder
 from gdqn.dqn.checkpoint import restore_checkpoint, save_checkpoint
 from gdqn.dqn.config import TrainConfig
 from gdqn.dqn.curve import draw_curve
+from gdqn.dqn.eval_plan import EvaluationPlan
 from gdqn.dqn.evaluation import Score, evaluate
 from gdqn.dqn.learner import Learner
 from gdqn.dqn.metrics import Metrics
@@ -58,6 +59,7 @@ class Run:
         self.steps_per_second = 0.0
         self._learned = (0, 0.0)
         self._latest: Score | None = None
+        self._plan = EvaluationPlan(config, env.num_envs)
 
     def train(
         self,
@@ -101,9 +103,8 @@ class Run:
         config, learner = self.config, self.learner
         self.env.seed(self._seed(FIRST_TRAINING_STREAM + self.history.resets))
         self.history.resets += 1
-        # An evaluation resets the game. Training in between must be long enough to see endings.
-        shortest = round(2 * self._latest.mean_length * self.env.num_envs) if self._latest else 0
-        until = max(learner.num_timesteps, config.learning_starts) + max(config.eval_freq, shortest)
+        start = max(learner.num_timesteps, config.learning_starts)
+        until = start + self._plan.interval()
         mark = (learner.num_timesteps, time.monotonic())
         for step in learner.experience(config.total_timesteps):
             self._metrics.see(step)
@@ -121,6 +122,7 @@ class Run:
         self._learned = (steps + learner.num_timesteps - mark[0], seconds + now - mark[1])
         self.steps_per_second = self._learned[0] / max(self._learned[1], 1e-9)
         score = self._metrics.log_training(learner, self.steps_per_second)
+        self._plan.see(score)
         points, spacing = self.history.training, self.config.total_timesteps / 500
         if score and (not points or learner.num_timesteps - points[-1]["timesteps"] >= spacing):
             points.append(self._point(score))
@@ -133,10 +135,11 @@ class Run:
     def _evaluate(self) -> Score:
         learner = self.learner
         learner.check_finite()
-        episodes, seed = self.config.n_eval_episodes, self._seed(PERIODIC_STREAM)
+        episodes, seed = self._plan.periodic_episodes(), self._seed(PERIODIC_STREAM)
         self._latest = score = evaluate(
             self.env, learner.greedy, episodes, seed, self._is_clearly_worse
         )
+        self._plan.see(score)
         self._metrics.log_evaluation(score, learner.num_timesteps)
         with interrupts.held():
             self.history.evaluations.append(self._point(score))
@@ -173,7 +176,7 @@ class Run:
     def _finish(self) -> Score:
         """The best of many evaluations is partly luck, so that model is scored afresh."""
         best = load_model(self.folder)
-        episodes, seed = self.config.n_final_episodes, self._seed(FINAL_STREAM)
+        episodes, seed = self._plan.final_episodes(), self._seed(FINAL_STREAM)
         score = evaluate(self.env, best.greedy, episodes, seed)
         result = {
             "timesteps": self.learner.num_timesteps,

@@ -1,0 +1,14 @@
+n_parallel: 2
+total_timesteps: 40000
+learning_starts: 1000
+learning_rate: 3e-3
+final_learning_rate: 1e-3
+batch_size: 128
+train_freq: 8
+gamma: 0.9
+net_arch: [64,64]
+eval_freq: 2500
+n_eval_episodes: 256
+n_final_episodes: 256
+stop_mean_reward: 1.5
+exploration_fraction: 0.1
