@@ -48,7 +48,10 @@ def list_states(env: GodotVecEnv) -> Listing:
     reply = env.env_method("list_states", indices=0)[0]
     if "problem" in reply:
         level = env.envs[0].about["level"]
-        raise GdqnError(f"The states of level '{level}' cannot be listed: {reply['problem']}")
+        raise GdqnError(
+            f"The states of level '{level}' cannot be listed: {reply['problem']} "
+            "Or use --level tiny."
+        )
     end = len(reply["states"])
     transitions = [
         [[(1.0, end if to == ENDED else to, reward, to == ENDED)] for to, reward in actions]

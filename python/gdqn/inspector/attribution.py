@@ -1,0 +1,57 @@
+"""Why this action: sharing its lead over the runner-up among the inputs.
+
+The method is integrated gradients. Walk in a straight line from a typical observation to this
+one; each input is credited with the change in the lead that its own movement caused.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+
+from gdqn.inspector.subject import BATCH
+
+POINTS_ON_THE_LINE = 64
+
+
+@dataclass(frozen=True, eq=False)
+class Reasons:
+    """For each observation, lead = typical_lead + shares.sum(), to within the line's grain."""
+
+    best: np.ndarray
+    runner_up: np.ndarray
+    lead: np.ndarray
+    # The lead of the same two actions at the typical observation.
+    typical_lead: np.ndarray
+    # [observation, input]
+    shares: np.ndarray
+
+
+def explain(q_net: torch.nn.Module, observations: np.ndarray, typical: np.ndarray) -> Reasons:
+    """The network needs at least two actions."""
+    ends, start = torch.as_tensor(observations), torch.as_tensor(typical, dtype=torch.float32)
+    with torch.no_grad():
+        q, typical_q = q_net(ends), q_net(start[None])
+    pairs = q.argsort(dim=1, descending=True, stable=True)[:, :2]
+    size = BATCH // POINTS_ON_THE_LINE
+    shares = [
+        _shares(q_net, start, *part)
+        for part in zip(ends.split(size), pairs.split(size), strict=True)
+    ]
+    leads = (_lead(values, pairs).numpy() for values in (q, typical_q.expand_as(q)))
+    return Reasons(pairs[:, 0].numpy(), pairs[:, 1].numpy(), *leads, torch.cat(shares).numpy())
+
+
+def _shares(
+    q_net: torch.nn.Module, start: torch.Tensor, ends: torch.Tensor, pairs: torch.Tensor
+) -> torch.Tensor:
+    along = (torch.arange(POINTS_ON_THE_LINE) + 0.5) / POINTS_ON_THE_LINE
+    points = (start + along[:, None, None] * (ends - start)).requires_grad_()
+    leads = _lead(q_net(points.flatten(0, 1)), pairs.repeat(POINTS_ON_THE_LINE, 1))
+    (slopes,) = torch.autograd.grad(leads.sum(), points)
+    return slopes.mean(dim=0) * (ends - start)
+
+
+def _lead(q: torch.Tensor, pairs: torch.Tensor) -> torch.Tensor:
+    best, runner_up = q.gather(1, pairs).unbind(1)
+    return best - runner_up

@@ -1,0 +1,147 @@
+"""The inspector's page: one HTML file that needs nothing else."""
+
+import base64
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import jinja2
+import numpy as np
+import orjson
+from matplotlib.ticker import MaxNLocator
+
+from gdqn.bridge.vec_env import GodotVecEnv
+from gdqn.confidence import rate_interval
+from gdqn.dqn.evaluation import Score, outcome_of
+from gdqn.inspector.episodes import Episode, worst_first
+from gdqn.inspector.frames import (
+    MAX_ACTIONS_SHOWN,
+    Frame,
+    add_scenes,
+    make_frames,
+    steps_by_interest,
+)
+from gdqn.inspector.subject import Subject
+from gdqn.inspector.survey import Board, describe_episode
+from gdqn.inspector.verdict import action_use, calibrate
+from gdqn.tabular.pictures import png, value_figure
+
+# The player's limits. The figures below it always cover every decision.
+MAX_EPISODES = 200
+MAX_FRAMES = 10_000
+MAX_ROWS_OF_A_FILE = 2_000
+MAX_MAP_CELLS = 1_000_000
+MAX_PACKED_BYTES = 4_400_000
+# The fall, the end and the start.
+MIN_FRAMES = 3
+
+
+@dataclass(eq=False)
+class _Reel:
+    """An episode's frames, the most interesting first."""
+
+    episode: Episode
+    frames: list[Frame]
+    board: Board | None
+
+    def packed(self) -> str:
+        """The page unpacks one episode at a time, so it opens quickly."""
+        frames = sorted(self.frames, key=lambda frame: frame["step"])
+        content = {"frames": frames, "board": self.board, "length": len(self.episode.q)}
+        content["fall"] = [frame["step"] for frame in frames].index(self.episode.fall)
+        content["outcome"] = outcome_of(self.episode.ending) if self.episode.ending else None
+        return base64.b64encode(zlib.compress(orjson.dumps(content))).decode()
+
+
+def render_page(
+    title: str, subjects: Sequence[Subject], episodes: list[Episode], env: GodotVecEnv | None
+) -> str:
+    """The first subject played the episodes. `env` is CrossTheRoad, surveyed as they were played."""
+    seen = np.concatenate([episode.observations for episode in episodes])
+    played = np.concatenate([episode.q for episode in episodes])
+    q = np.array([played, *(other.q_values(seen) for other in subjects[1:])])
+    greedy, finite = q.argmax(axis=2), q[np.isfinite(q)]
+    typical = seen.mean(axis=0, dtype=np.float64)
+    reels = _make_reels(worst_first(episodes), subjects, typical, env)
+    templates = jinja2.Environment(
+        loader=jinja2.PackageLoader("gdqn.inspector", "web"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    return templates.get_template("page.html").render(
+        title=title,
+        subjects=subjects,
+        packed=_packed_to_fit(reels),
+        reels=reels,
+        decisions=len(seen),
+        agreement=(greedy[0] == greedy[-1]).mean(),
+        action_use=action_use(greedy, subjects[0].action_names, MAX_ACTIONS_SHOWN),
+        pictures=[
+            base64.b64encode(png(value_figure(x.table))).decode() for x in subjects if x.table
+        ],
+        outcome_of=outcome_of,
+        shared={
+            "actions": subjects[0].action_names,
+            "inputs": subjects[0].observation_names,
+            "typical": typical.round(3).tolist(),
+            "qRange": [min(float(finite.min()), 0.0), max(float(finite.max()), 0.0)],
+            "valueScale": float(np.abs(q.max(axis=2)).max()),
+        },
+        **_judgement(episodes),
+    )
+
+
+def _judgement(episodes: list[Episode]) -> dict[str, Any]:
+    endings = [episode.ending for episode in episodes if episode.ending]
+    if not endings:
+        return {"score": None}
+    score, calibration = Score.of(endings), calibrate(episodes)
+    span = MaxNLocator(6).nonsingular(calibration.points.min(), calibration.points.max())
+    outcomes = [
+        (name, count, rate_interval(count, score.episodes))
+        for name, count in score.outcomes.items()
+    ]
+    ticks = MaxNLocator(6, steps=[1, 2, 5, 10]).tick_values(*span)
+    return {"score": score, "calibration": calibration, "outcomes": outcomes, "ticks": ticks}
+
+
+def _make_reels(
+    episodes: list[Episode],
+    subjects: Sequence[Subject],
+    typical: np.ndarray,
+    env: GodotVecEnv | None,
+) -> list[_Reel]:
+    room = MAX_FRAMES if episodes[0].hindsight else MAX_ROWS_OF_A_FILE
+    if env:
+        board = describe_episode(env, episodes[0].agent, episodes[0].number, [])[0]
+        room = min(room, MAX_MAP_CELLS // (board["columns"] * len(board["velocities"])))
+    episodes = episodes[: min(MAX_EPISODES, room // MIN_FRAMES)]
+    longest = _longest_allowed([len(episode.q) for episode in episodes], room)
+    reels = []
+    for episode in episodes:
+        frames = make_frames(episode, steps_by_interest(episode)[:longest], subjects, typical)
+        drawn = add_scenes(frames, episode, subjects, env) if env else None
+        reels.append(_Reel(episode, frames, drawn))
+    return reels
+
+
+def _packed_to_fit(reels: list[_Reel]) -> list[str]:
+    """Drops the dullest frames of the longest episodes until the page is small enough."""
+    while True:
+        packed = [reel.packed() for reel in reels]
+        excess = sum(map(len, packed)) / MAX_PACKED_BYTES
+        lengths = [len(reel.frames) for reel in reels]
+        if excess <= 1 or max(lengths) == 1:
+            return packed
+        longest = _longest_allowed(lengths, int(0.97 * sum(lengths) / excess))
+        for reel in reels:
+            del reel.frames[longest:]
+
+
+def _longest_allowed(lengths: list[int], room: int) -> int:
+    """The largest cap on an episode's frames under which all of them fit in `room`."""
+    caps = np.arange(1, min(max(lengths), room) + 1)
+    return max(1, int((np.minimum.outer(caps, lengths).sum(axis=1) <= room).sum()))

@@ -1,0 +1,128 @@
+"""Q-values as text."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from rich.columns import Columns
+from rich.console import RenderableType
+from rich.table import Column, Table
+from rich.text import Text
+
+from gdqn.inspector.subject import Subject
+from gdqn.inspector.survey import Board, Scene
+from gdqn.inspector.verdict import action_use
+from gdqn.tabular.table import QTable
+from gdqn.tabular.text import policy_text, values_text
+
+LETTERS = "AB"
+BAR_WIDTH = 20
+CHARACTERS_PER_CELL = 3
+# Up to this many rows of a file are shown in full.
+MAX_FULL_ROWS = 5
+MAX_LISTED = 20
+MAX_INPUTS_LISTED = 200
+
+
+def plain(name: object, style: str = "") -> Text:
+    """A name from a game or a file, without the control codes that a terminal would obey."""
+    return Text("".join(mark if mark.isprintable() else "?" for mark in str(name)), style)
+
+
+def legend(subjects: Sequence[Subject]) -> list[RenderableType]:
+    pairs = zip(LETTERS, subjects, strict=True) if len(subjects) > 1 else ()
+    return [plain(f"{letter}: {subject.path}").plain for letter, subject in pairs]
+
+
+def decision(
+    title: str, observation: np.ndarray, q: np.ndarray, subject: Subject
+) -> list[RenderableType]:
+    """`q` is [subject, action]."""
+    names = subject.observation_names[:MAX_INPUTS_LISTED]
+    width = max(map(len, names))
+    inputs = [
+        Text.assemble(plain(name.ljust(width), "dim"), f" {value:7.{0 if subject.table else 3}f}")
+        for name, value in zip(names, observation, strict=False)
+    ]
+    if len(observation) > len(names):
+        inputs.append(Text(f"and {len(observation) - len(names):,} more"))
+    listed = Columns(inputs, padding=(0, 3), column_first=True)
+    return [Text(title, "bold"), _action_table(q, subject.action_names), "", listed]
+
+
+def many_rows(observations: np.ndarray, q: np.ndarray, subject: Subject) -> list[RenderableType]:
+    """`q` is [subject, observation, action]."""
+    parts: list[RenderableType] = []
+    if len(observations) <= MAX_FULL_ROWS:
+        for row, observation in enumerate(observations):
+            parts += ["", *decision(f"Observation {row + 1}", observation, q[:, row], subject)]
+        return parts[1:]
+    names, greedy = subject.action_names, q.argmax(axis=2)
+    letters = [f" {letter}" for letter in LETTERS] if len(q) > 1 else [""]
+    headings = (word + letter for letter in letters for word in ("greedy", "Q", "lead"))
+    rows = _table("state" if subject.table else "observation", *headings)
+    for row in range(min(len(observations), MAX_LISTED)):
+        cells = [plain(int(observations[row, 0]) if subject.table else row + 1)]
+        for values in q[:, row]:
+            top = np.sort(values)[-2:]
+            cells += map(plain, (names[values.argmax()], _shown(top[-1]), _shown(top[-1] - top[0])))
+        rows.add_row(*cells)
+    use = _table("action", *(f"chosen{letter}" for letter in letters))
+    for name, shares in action_use(greedy, names, MAX_LISTED):
+        use.add_row(plain(name), *(f"{share:.1%}" for share in shares))
+    parts = [rows, "", use, "", f"{len(observations):,} observations. --json prints every value."]
+    if len(q) > 1:
+        parts.append(f"A and B choose alike in {(greedy[0] == greedy[1]).mean():.1%} of them.")
+    return parts
+
+
+def whole_table(table: QTable) -> list[RenderableType]:
+    text = "\n\n".join(filter(None, [values_text(table), policy_text(table)]))
+    return [plain(line).plain for line in text.split("\n")]
+
+
+def board_text(board: Board, scene: Scene) -> Text:
+    """The goal is at the top. @ is the player, ^ a tree, and a vehicle points its way."""
+    grain, velocities = CHARACTERS_PER_CELL, board["velocities"]
+    centres = (np.arange(board["columns"] * grain) + 0.5) / grain - 0.5
+    grid = np.array([list((" . " if speed else "   ") * board["columns"]) for speed in velocities])
+    grid[-1] = "="
+    for row, left, right in scene["vehicles"]:
+        grid[row, (left <= centres) & (centres <= right)] = ">" if velocities[row] > 0 else "<"
+    for (column, row), mark in [*((tree, "^") for tree in board["trees"]), (scene["player"], "@")]:
+        grid[row, column * grain + grain // 2] = mark
+    text = Text("\n".join(f"|{''.join(row)}|" for row in grid[::-1]), no_wrap=True)
+    for pattern, style in (("[<>]+", "red"), (r"\^", "green"), ("@", "bold yellow")):
+        text.highlight_regex(pattern, style)
+    return text
+
+
+def _action_table(q: np.ndarray, names: list[str]) -> Table:
+    letters = [f" {letter}" for letter in LETTERS] if len(q) > 1 else [""]
+    table = _table("action")
+    for letter in letters:
+        table.add_column(f"Q{letter}", justify="right")
+        table.add_column("gap", justify="right")
+        table.add_column()
+    best, finite = q.argmax(axis=1), q[np.isfinite(q)]
+    low, spread = finite.min(), np.ptp(finite) or 1
+    favourites = (q.max(axis=1, keepdims=True) - q).min(axis=0).argsort(kind="stable")
+    for action in np.sort(favourites[:MAX_LISTED]):
+        cells = [plain(names[action])]
+        for values, greedy in zip(q, best, strict=True):
+            value, style = values[action], "bold green" if action == greedy else ""
+            gap = "greedy" if action == greedy else _shown(value - values[greedy])
+            length = 1 + round(max(value - low, 0) / spread * (BAR_WIDTH / len(q) - 1))
+            cells += [Text(_shown(value), style), Text(gap, style), Text("#" * length, style)]
+        table.add_row(*cells)
+    if len(names) > MAX_LISTED:
+        table.caption = f"The best {MAX_LISTED} of {len(names)} actions."
+    return table
+
+
+def _table(first: str, *others: str) -> Table:
+    columns = (Column(heading, justify="right") for heading in others)
+    return Table(Column(first), *columns, box=None, pad_edge=False, caption_justify="left")
+
+
+def _shown(value: float) -> str:
+    return f"{value:.5f}" if np.isfinite(value) else "-"
