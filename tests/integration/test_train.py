@@ -13,6 +13,7 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 from gdqn.dqn.checkpoint import read_checkpoint
 from gdqn.dqn.model import load_model
 from gdqn.errors import GdqnError
+from gdqn.settings import read_values
 
 RUN = Path("logs/sb3/crosstheroad_dqn")
 WITHOUT_GDQN = """
@@ -86,7 +87,7 @@ def test_resuming_carries_everything_on(gdqn):
     updates = [saved["learner"]["updates"] for saved in (before, after)]
     assert after["learner"]["optimizer"]["step"] == updates[1] < 2 * updates[0]
     epsilons = [x.value for x in scalars(RUN)["rollout/exploration_rate"] if x.step > 4000]
-    assert max(epsilons) < 0.35
+    assert max(epsilons) == pytest.approx(read_values(RUN / "config.yaml")["exploration_final_eps"])
     assert after["history"]["evaluations"][:2] == before["history"]["evaluations"]
     with pytest.raises(GdqnError, match=r"net_arch.*cannot change"):
         gdqn("train", "--resume", "--set", "net_arch=[8]")

@@ -123,7 +123,7 @@ def _prepare(fleet: Fleet, chosen: dict[str, Any]) -> Run:
 
     env = GodotVecEnv(fleet)
     level = {"level": chosen.get("level") or DEFAULT_LEVEL} if fleet.is_our_game else {}
-    config = resolve(chosen | level, fleet.is_our_game)
+    config = resolve(chosen | level | {"n_envs": fleet.options.n_envs}, fleet.is_our_game)
     processes = f"{env.n_parallel} process{'es' if env.n_parallel > 1 else ''}"
     note(f"Training {env.num_envs} agents in {processes}: {env.layout.summary()}.")
     return Run(config, env)
@@ -151,7 +151,7 @@ def _summary(result: dict[str, Any], run: Run, score: Score) -> str:
         game = f" --env-path {shlex.quote(str(run.config.env_path))}"
     follow_ups = [f"gdqn play {folder}", f"gdqn inspect {folder}"]
     if run.config.level is None:
-        export = f"gdqn export-model {folder} --format godot --out policy.tres"
+        export = f"gdqn export-model {folder} --format godot --out policy.json"
         follow_ups = [f"gdqn eval {folder}{game}", export]
     return (
         f"Trained for {result['timesteps']:,} steps in {result['seconds']:.1f} s. "

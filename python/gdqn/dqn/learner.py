@@ -35,6 +35,9 @@ SB3_KEYS = (
 class Learner(DQN):
     """Learns on any VecEnv with discrete actions. `settings` are the fields of `LearnerConfig`."""
 
+    # What `save` writes is a plain DQN.
+    load = DQN.load  # type: ignore[assignment]
+
     def __init__(self, env: GymEnv, seed: int = 0, **settings: Any) -> None:
         self.config = config = validated(LearnerConfig, settings)
         super().__init__(
@@ -63,6 +66,8 @@ class Learner(DQN):
                 self.scaling.attach(net.features_extractor)
         self.rng = np.random.default_rng(seed)
         self.pace = Pace(config)
+        # How far epsilon has come along its schedule, from 0 to 1.
+        self._explored = 0.0
         self.card: Card | None = _card_of(self.env)
         # The loss, Q-values and TD errors of the latest update.
         self.latest: tuple[torch.Tensor, ...] = ()
@@ -133,6 +138,7 @@ class Learner(DQN):
             "optimizer": self.optimizer.state_dict(),
             "rng": self.rng.bit_generator.state,
             "pace": dataclasses.asdict(self.pace.clock),
+            "explored": self._explored,
             "timesteps": self.num_timesteps,
             "updates": self._n_updates,
         }
@@ -142,6 +148,7 @@ class Learner(DQN):
         self.optimizer.load_state_dict(state["optimizer"])
         self.rng.bit_generator.state = state["rng"]
         self.pace.clock = dataclasses.replace(self.pace.clock, **state["pace"])
+        self._explored = state["explored"]
         self.num_timesteps, self._n_updates = state["timesteps"], state["updates"]
 
     def _explore(self, observations: Observations) -> np.ndarray:
@@ -165,11 +172,11 @@ class Learner(DQN):
     def _follow_schedules(self, total_timesteps: int) -> None:
         done = min(self.num_timesteps / total_timesteps, 1.0)
         config = self.config
+        # A run that is resumed with more steps does not go back to exploring.
+        explored = done / config.exploration_fraction if config.exploration_fraction else 1.0
+        self._explored = min(max(self._explored, explored), 1.0)
         first, last = config.exploration_initial_eps, config.exploration_final_eps
-        explored = (
-            min(done / config.exploration_fraction, 1.0) if config.exploration_fraction else 1
-        )
-        self.exploration_rate = first + (last - first) * explored
+        self.exploration_rate = first + (last - first) * self._explored
         first = config.learning_rate
         last = first if config.final_learning_rate is None else config.final_learning_rate
         self.optimizer.learning_rate = first + (last - first) * done
