@@ -122,3 +122,20 @@ def test_every_script_has_its_uid_file():
     assert scripts
     lacking = [path.name for path in scripts if not path.with_suffix(".gd.uid").is_file()]
     assert not lacking, "Run `godot --headless --import` in godot_project, and commit the result."
+
+
+def test_no_script_gives_the_editor_a_warning(godot, game_binary, tmp_path):
+    names = [
+        x.relative_to(paths.GODOT_PROJECT).as_posix() for x in paths.GODOT_PROJECT.rglob("*.gd")
+    ]
+    loads = "".join(f'\tload("res://{name}")\n' for name in names)
+    script = tmp_path / "load.gd"
+    script.write_text(
+        f'extends SceneTree\nfunc _init() -> void:\n{loads}\tprint("done")\n\tquit()\n'
+    )
+    # Godot reports a script's warnings only while a debugger is attached.
+    command = [godot.path, "--headless", "--debug", "--main-pack", parts(game_binary)[0]]
+    log = run([*command, "--script", script], 30)
+    assert "done" in log
+    assert "WARNING" not in log
+    assert "ERROR" not in log

@@ -41,7 +41,7 @@ func _enter_tree() -> void:
 	_is_playing = true
 	process_physics_priority = 1_000_000
 	# This runs before any _ready(), so the Sync node has not started yet.
-	var sync := GdqnStockSync.find(get_tree().root)
+	var sync := GdqnStockSync.find(self)
 	if sync:
 		action_repeat = sync.action_repeat
 		GdqnStockSync.take_over(sync).connect(_tick)

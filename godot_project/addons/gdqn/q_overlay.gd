@@ -1,7 +1,7 @@
 class_name GdqnQOverlay
 extends Control
 ## A bar for each Q-value with the greedy action marked, and the state's value over time.
-## It places itself in the top right corner.
+## Left at the origin, it moves to the top right corner.
 
 ## With more actions than this, only the best are shown.
 const MAX_BARS := 10
@@ -30,6 +30,11 @@ func _init() -> void:
 	_panel.bg_color = Color("18212ff5")
 	_panel.set_corner_radius_all(14)
 	add_child(_chart)
+
+
+func _ready() -> void:
+	if position != Vector2.ZERO:
+		return
 	anchor_left = 1.0
 	anchor_right = 1.0
 	offset_left = -WIDTH - MARGIN

@@ -18,12 +18,12 @@ func _physics_process(_delta: float) -> void:
 const TICKS_PER_SECOND := 60
 
 
-## The Sync node under [param root], whether or not it has entered the tree yet; else null.
-static func find(root: Node) -> Node:
-	for node in root.find_children("*", "Node", true, false):
+## The Sync node nearest to [param start], whether or not it has entered the tree yet; else null.
+static func find(start: Node) -> Node:
+	for node in start.find_children("*", "Node", true, false):
 		if node.has_method(&"connect_to_server") and "action_repeat" in node:
 			return node
-	return null
+	return find(start.get_parent()) if start.get_parent() else null
 
 
 ## Returns the signal that [param sync] then emits on each physics frame.

@@ -30,7 +30,8 @@ func _init(defaults: Dictionary) -> void:
 	level_name = values["level"]
 	policy_file = values["policy"]
 	rewards = asked.get("rewards", {})
-	run_seed = int(values["seed"]) if values.has("seed") else null
+	if values.has("seed"):
+		run_seed = int(values["seed"])
 	quotas = asked.get("quotas", [])
 	clip = asked.get("clip", {})
 	overlay = asked.get("overlay", true)

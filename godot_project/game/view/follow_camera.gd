@@ -19,7 +19,7 @@ func frame(columns: int, rows: int) -> void:
 	var seen := board.min(most_cells)
 	_roam = Rect2(seen / 2 - Vector2(0.5, 0.0), board - seen)
 	# The more it sees, the further the start must be kept from the keys at the screen's foot.
-	_roam = _roam.grow_side(SIDE_TOP, maxf(seen.y - 7.0, 0.0) * 0.3)
+	_roam = _roam.grow_side(SIDE_TOP, maxf(seen.y - 8.5, 0.0) * 0.5)
 	_roam.end.y = _roam.end.y if board.y > seen.y else _roam.position.y
 	_distance = maxf(maxf(seen.y + 3.6, seen.x * 0.85), 10.5) * 0.41 / tan(deg_to_rad(fov / 2))
 	_centre = _roam.position
