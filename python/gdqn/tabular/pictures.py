@@ -48,6 +48,12 @@ def curve_figure(curves: Mapping[str, np.ndarray], window: int, label: str, titl
         mean, margin = seeds.mean(axis=0), mean_margin(seeds)
         axes.plot(episodes, mean, label=name, marker="." if len(mean) == 1 else None)
         axes.fill_between(episodes, mean - margin, mean + margin, alpha=0.25, linewidth=0)
+    # The first episodes can be so bad that they would flatten all the rest.
+    means = np.array([seeds.mean(axis=0) for seeds in curves.values()])
+    shown = means[:, means.shape[1] // 50 :]
+    low, high = (0, 100) if "%" in label else (shown.min(), shown.max())
+    padding = 0.05 * (high - low) or 1
+    axes.set_ylim(low - padding, high + padding)
     axes.set_xlabel("episode" if window == 1 else f"episode (each point is a mean of {window})")
     axes.set_ylabel(label)
     axes.set_title(title, parse_math=False)

@@ -35,9 +35,9 @@ def values_text(table: QTable, max_rows: int = 64) -> str:
     rows = [["state", *table.actions]]
     notes = ["greedy"]
     for state in states:
-        values = [f"{value:.4f}" if np.isfinite(value) else "" for value in table.q[state]]
-        choice = table.actions[policy[state]] if table.visited[state] else "(never visited)"
         landmark = LANDMARKS.get(letters[state : state + 1])
+        values = ["" if landmark or q == -np.inf else f"{q:.4f}" for q in table.q[state]]
+        choice = table.actions[policy[state]] if table.visited[state] else "(never visited)"
         rows.append([str(state), *values])
         notes.append(f"({landmark})" if landmark else choice)
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]

@@ -72,5 +72,7 @@ def sampled_score(world: World, policy: np.ndarray, episodes: int, seed: int) ->
     world.seed(seed)
     actions = policy.tolist()
     history = [play_episode(world, lambda state: actions[state]) for _ in range(episodes)]
-    reward, length, success = np.array(history, dtype=float).mean(axis=0).tolist()
-    return Score(None if np.isnan(success) else success, reward, length)
+    rewards, lengths, successes = np.array(history, dtype=float).T
+    # An environment may send `is_success` only when it is true.
+    success_rate = None if np.isnan(successes).all() else float(np.nansum(successes) / episodes)
+    return Score(success_rate, float(rewards.mean()), float(lengths.mean()))
