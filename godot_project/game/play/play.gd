@@ -113,8 +113,8 @@ func _load_level(level_name: String) -> void:
 func _open() -> void:
 	var arena := crosser.arena
 	_steps = 0
-	_advice = Controls.NO_ACTION
 	_stage.open(arena.level, arena.rows, arena.cell, arena.time)
+	_think()
 	_hud.end_announcement()
 	controls.start_episode()
 

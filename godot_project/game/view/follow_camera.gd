@@ -17,7 +17,8 @@ var _shake := 0.0
 func frame(columns: int, rows: int) -> void:
 	var board := Vector2(columns, rows)
 	var seen := board.min(most_cells)
-	_roam = Rect2(seen / 2 - Vector2(0.5, 0.0), board - seen)
+	# Half a cell off centre, which keeps the far right corner out from under the Q-values.
+	_roam = Rect2(seen / 2, board - seen)
 	# The more it sees, the further the start must be kept from the keys at the screen's foot.
 	_roam = _roam.grow_side(SIDE_TOP, maxf(seen.y - 8.5, 0.0) * 0.5)
 	_roam.end.y = _roam.end.y if board.y > seen.y else _roam.position.y
