@@ -42,7 +42,7 @@ def command(
         typer.Option(min=1, help=f"Trials of all workers together. Default: {DEFAULT_TRIALS}."),
     ] = None,
     seeds: Annotated[
-        str | None, typer.Option(help="The seeds that each trial trains with: 0,1,2 or 0-2.")
+        str | None, typer.Option(help="Each trial's seeds: a count, or 0,1,2, or 0-2.")
     ] = None,
     seeds_only: Annotated[
         bool, typer.Option("--seeds-only", help="Search nothing: train once with each seed.")
@@ -151,8 +151,10 @@ def _sweep(
         for trial in work(study, plan, count, functools.partial(train_once, godot=godot)):
             note(results.line(results.row_of(trial), plan))
             standings()
-        result = {"study": name, "storage": shown(url), "objective": plan.objective} | standings()
-    return result | {"spread": None if plan.space else results.spread(result["trials"])}
+        result = standings()
+    spread = None if plan.space else results.spread(result["trials"])
+    about = {"study": name, "storage": shown(url), "objective": plan.objective}
+    return {**about, **result, "spread": spread}
 
 
 def _summary(result: dict[str, Any], plan: Plan) -> str:

@@ -48,9 +48,9 @@ def train_once(
         started, cpu_before = time.monotonic(), _cpu_seconds()
 
         def on_evaluation(timesteps: int, score: Score) -> None:
-            times = (time.monotonic() - started, _cpu_seconds() - cpu_before)
+            seconds, cpu_seconds = time.monotonic() - started, _cpu_seconds() - cpu_before
             scores = (score.success_rate, score.mean_reward, _shortfall(config, score))
-            seen.append(Progress(config.seed, timesteps, *times, *scores))
+            seen.append(Progress(config.seed, timesteps, seconds, cpu_seconds, *scores))
             watch(seen[-1])
 
         try:

@@ -1,7 +1,7 @@
 """The settings that a sweep varies, and the values that each may take."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, Self
 
@@ -39,7 +39,7 @@ Space = dict[str, Range | list[Any]]
 def read_space(path: Path, base: TrainConfig) -> Space:
     """Tries every choice and both ends of every range on `base`, so that no trial can fail."""
     space: Space = {}
-    for key, value in read_values(path).items():
+    for key, value in _dotted(read_values(path)):
         if key in FIXED_KEYS:
             raise GdqnError(f"In {path}: {key} must be the same in every trial. Remove it.")
         if isinstance(value, Mapping):
@@ -57,6 +57,14 @@ def read_space(path: Path, base: TrainConfig) -> Space:
     if not space:
         raise GdqnError(f"{path} names no settings. Add some, or use --seeds-only.")
     return space
+
+
+def _dotted(values: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
+    for key, value in values.items():
+        if key == "rewards" and isinstance(value, Mapping):
+            yield from ((f"{key}.{canonical(name)}", span) for name, span in value.items())
+        else:
+            yield key, value
 
 
 def with_values(base: TrainConfig, values: Mapping[str, Any], source: str = "") -> TrainConfig:

@@ -41,7 +41,7 @@ def parse_url(text: str) -> URL:
 def shown(url: URL) -> str:
     if url.get_backend_name() == "sqlite":
         return str(url.database)
-    return URL.create("postgresql", url.username, None, url.host, url.port, url.database).__str__()
+    return str(URL.create("postgresql", url.username, None, url.host, url.port, url.database))
 
 
 @contextlib.contextmanager

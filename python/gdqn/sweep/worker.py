@@ -1,12 +1,12 @@
 """One worker's share of a study. It never waits for another, so a dead one holds nothing up."""
 
-import contextlib
 from collections import Counter
 from collections.abc import Callable, Iterator
 from statistics import fmean
 from typing import Any
 
 import optuna
+from optuna.exceptions import UpdateFinishedTrialError
 from optuna.trial import FrozenTrial, TrialState
 
 from gdqn.dqn.config import TrainConfig
@@ -32,15 +32,28 @@ def finished(study: optuna.Study, plan: Plan) -> list[FrozenTrial]:
 def work(study: optuna.Study, plan: Plan, trials: int, train: Trainer) -> Iterator[FrozenTrial]:
     """Runs trials, and yields each, until the workers together have finished `trials`."""
     while len(finished(study, plan)) < trials:
-        ended: list[FrozenTrial] = []
-        # After a long sleep of this machine, another worker has marked the trial as failed.
-        with contextlib.suppress(optuna.exceptions.UpdateFinishedTrialError):
-            study.optimize(
-                lambda trial: _Trial(trial, plan, train).value(),
-                n_trials=1,
-                callbacks=[lambda _study, trial, ended=ended: ended.append(trial)],  # type: ignore[misc]
-            )
-        yield from ended
+        yield from _run_one(study, plan, train)
+
+
+def _run_one(study: optuna.Study, plan: Plan, train: Trainer) -> list[FrozenTrial]:
+    """Empty if this machine slept for so long that another worker marked the trial as failed."""
+    ended: list[FrozenTrial] = []
+    is_given_up = False
+
+    def objective(trial: optuna.Trial) -> float:
+        nonlocal is_given_up
+        try:
+            return _Trial(trial, plan, train).value()
+        except UpdateFinishedTrialError:
+            is_given_up = True
+            raise
+
+    try:
+        study.optimize(objective, n_trials=1, callbacks=[lambda _, trial: ended.append(trial)])
+    except (ValueError, UpdateFinishedTrialError):  # Optuna cannot record the failure again.
+        if not is_given_up:
+            raise
+    return ended
 
 
 class _Trial:
