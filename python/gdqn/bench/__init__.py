@@ -1,0 +1,1 @@
+"""gdqn and its peers, timed in turn as whole processes. See docs/benchmarks.md."""

@@ -1,0 +1,67 @@
+"""gdqn's targets, each worked out from the suites that have been run."""
+
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from gdqn.bench.results import Suite, middle, time_to_mark
+from gdqn.bench.tables import NAMES, markdown
+from gdqn.bench.task import Record
+
+
+class Row(NamedTuple):
+    work: str
+    against: str
+    target: str
+    measured: str
+    met: bool
+
+
+def rows(suites: dict[str, Suite]) -> Iterator[Row]:
+    def pair(ours: str, theirs: str) -> tuple[list[Record], dict[str, list[Record]]] | None:
+        """gdqn's runs and its rivals', if both exist and were measured alike."""
+        if not {ours, theirs} <= suites.keys():
+            return None
+        rivals = {name: x for name, x in suites[theirs]["runs"].items() if name != "gdqn"}
+        alike = suites[ours]["conditions"] == suites[theirs]["conditions"]
+        own = suites[ours]["runs"].get("gdqn")
+        return (own, rivals) if own and rivals and alike else None
+
+    for work, ours, theirs, times in (
+        ("Outside game, time to the mark", "official", "tutorial", 10),
+        ("Outside game, time to the mark", "official", "official", 2),
+        ("`highway`, time to 99%", "highway", "highway", 3),
+        ("CartPole, the Zoo's settings", "cartpole", "cartpole", 1),
+        ("Acrobot, the Zoo's settings", "acrobot", "acrobot", 1),
+    ):
+        if found := pair(ours, theirs):
+            yield _sooner(work, *found, times)
+    for theirs, target, style in (("speed", 3.0, "{:.2f}x"), ("limit", 0.7, "{:.0%}")):
+        if found := pair("speed", theirs):
+            name, records = found[1].popitem()
+            own, other = (middle(runs, "steps_per_second") for runs in (found[0], records))
+            if own and other:
+                wanted, ratio = style.format(target).replace(".00", ""), own / other
+                work = "`highway`, training steps/s"
+                yield Row(work, NAMES[name], wanted, style.format(ratio), ratio >= target)
+
+
+def table(suites: dict[str, Suite]) -> str:
+    lines = [[*row[:-1], "yes" if row.met else "no"] for row in rows(suites)]
+    return markdown(["Work", "Against", "Target", "Measured", "Met"], lines) if lines else ""
+
+
+def _sooner(work: str, ours: list[Record], rivals: dict[str, list[Record]], times: int) -> Row:
+    def rank(name: str) -> tuple[float, float]:
+        return time_to_mark(rivals[name]), middle(rivals[name], "seconds") or 0.0
+
+    name = min(rivals, key=rank)
+    against = NAMES[name] + (f", the fastest of {len(rivals)}" if len(rivals) > 1 else "")
+    target, own = f"{times}x sooner" if times > 1 else "sooner", time_to_mark(ours)
+    if math.isinf(own):
+        return Row(work, against, target, "gdqn missed the mark", False)
+    theirs, spent = rank(name)
+    if math.isinf(theirs):  # All that is known is that it needs longer than it ran.
+        bound = f"over {spent / own:.2f}x; the peer missed the mark"
+        return Row(work, against, target, bound, spent / own >= times)
+    return Row(work, against, target, f"{theirs / own:.2f}x", theirs / own >= times)
