@@ -130,7 +130,7 @@ def _load(given: str | None, level: str | None, any_game: bool) -> Subject:
 def _from_file(
     subjects: list[Subject], obs: Path | None, html: Path | None, as_json: bool
 ) -> Found:
-    """Without a file, the observations are all the states of a table."""
+    """Without a file, the observations are the states of a table."""
     import numpy as np
 
     from gdqn.inspector import terminal
@@ -140,11 +140,13 @@ def _from_file(
     first = subjects[0]
     states = len(first.table.q) if first.table else None
     if obs:
-        seen = read_observations(obs, first.observation_names, states)
+        seen, title = read_observations(obs, first.observation_names, states), obs.name
     else:
-        seen = np.arange(states or 0)[:, None]
+        assert first.table
+        # Holes and other states that were never visited would only blur a summary.
+        wants_all = (as_json and not html) or not first.table.visited.any()
+        seen, title = np.argwhere(first.table.visited | wants_all), first.table.env
     if html:
-        title = (obs or first.path).name
         _write_page(html, title, subjects, [Episode(seen, first.q_values(seen))], None)
     if html or as_json:
         return seen, []
@@ -184,7 +186,7 @@ def _write_page(html: Path, *content: Any) -> None:
 
     with notes.status("Making the page"):
         write_bytes(html, render_page(*content).encode(errors="replace"))
-    note(f"Wrote {html} ({html.stat().st_size / 1e6:.1f} MB): {html.resolve().as_uri()}")
+    note(f"Wrote {html} ({html.stat().st_size / 1e6:.2f} MB): {html.resolve().as_uri()}")
 
 
 def _from_walk(

@@ -64,6 +64,9 @@ def _from_npy(path: Path, names: list[str]) -> tuple[Sequence[int], np.ndarray]:
 
 
 def _json_rows(text: str, names: list[str]) -> Iterator[Row]:
+    # A game logs one observation a line. Within one JSON value, a comma would stand between.
+    listed, joins = re.subn(r"(?<=[\]}])(?=[ \t]*\n\s*[\[{])", ",", text)
+    text = f"[{listed}]" if joins else text
     try:
         # Python writes these bare words, which JSON forbids. As null, their row can be named.
         content = orjson.loads(re.sub(r"-?\b(?:NaN|Infinity)\b(?=\s*[,\]}])", "null", text))
@@ -91,15 +94,21 @@ def _csv_rows(text: str, names: list[str]) -> Iterator[Row]:
     rows = ((number, row) for number, row in enumerate(reader, 1) if "".join(row).strip())
     top = list(islice(rows, MAX_TITLE_ROWS))
     first, columns = _find_header(top, names)
-    has_decimal_commas = _has_decimal_commas(text, separator)
+    # A spreadsheet saves the empty columns beside a table too.
+    margin = min((_filled(row)[0] for _, row in top[first:]), default=0)
+    has_decimal_commas = _has_decimal_commas(text, separator, top[first][0] if top[first:] else 1)
+    widest = _filled(top[first - 1][1])[-1] + 1 if columns else margin + len(names)
     for number, row in chain(top[first:], rows):
-        while not row[-1].strip() and len(row) > len(names):
+        while len(row) > widest and not row[-1].strip():
             row.pop()
-        if columns:
-            if len(row) > max(len(top[first - 1][1]), len(names)):
-                raise _wrong_width(number, len(row), names)
-            row = [row[index] for index in columns if index < len(row)]
+        if columns and len(row) > widest:
+            raise _wrong_width(number, len(row), names)
+        row = [row[index] for index in columns if index < len(row)] if columns else row[margin:]
         yield number, [cell.replace(",", ".") for cell in row] if has_decimal_commas else row
+
+
+def _filled(row: Sequence[str]) -> list[int]:
+    return [index for index, cell in enumerate(row) if cell.strip()]
 
 
 def _separator(text: str) -> str:
@@ -110,8 +119,11 @@ def _separator(text: str) -> str:
     return next((mark for mark in "\t;|, " if mark in line), ",")
 
 
-def _has_decimal_commas(text: str, separator: str) -> bool:
+def _has_decimal_commas(text: str, separator: str, first_row: int) -> bool:
     """Outside a file with semicolons, only a number that cannot be thousands settles it."""
+    text = text.split("\n", first_row - 1)[-1]
+    if "," not in text or (separator == "," and '"' not in text):
+        return False
     if re.search(r"\d\.\d+\s*(?:$|[\t;|,\"])", text, re.MULTILINE):
         return False
     if separator == ";":
@@ -131,12 +143,12 @@ def _find_header(top: list[Row], names: list[str]) -> tuple[int, list[int] | Non
     for _, row in top:
         # pandas heads unnamed columns with 0, 1, 2...
         is_counting = not first and len(names) > 2 and [cell for cell in row if cell] == counting
-        is_comment = row[0].startswith("# ")
-        if not (is_counting or is_comment) and any(_is_number(c.replace(",", ".")) for c in row):
+        # A spreadsheet's errors, such as #N/A, are data too.
+        is_data = any(_is_number(cell.replace(",", ".")) or cell[:1] == "#" for cell in row)
+        if is_data and not is_counting and not row[0].startswith("# "):
             break
         first += 1
-    header = top[first - 1][1] if first else []
-    titled = [index for index, cell in enumerate(header) if cell.strip()]
+    titled = _filled(top[first - 1][1]) if first else []
     return first, titled if len(titled) == len(names) else None
 
 

@@ -57,7 +57,7 @@ class _Reel:
 def render_page(
     title: str, subjects: Sequence[Subject], episodes: list[Episode], env: GodotVecEnv | None
 ) -> str:
-    """The first subject played the episodes. `env` is CrossTheRoad, surveyed as they were played."""
+    """The first subject played the episodes. `env` is the CrossTheRoad that surveyed them."""
     seen = np.concatenate([episode.observations for episode in episodes])
     played = np.concatenate([episode.q for episode in episodes])
     q = np.array([played, *(other.q_values(seen) for other in subjects[1:])])
