@@ -1,7 +1,7 @@
 level: highway
 n_envs: 256
 total_timesteps: 500_000
-learning_rate: 3e-3
+learning_rate: 8e-3
 final_learning_rate: 0
 buffer_size: 300_000
 learning_starts: 2_000
@@ -10,13 +10,13 @@ train_freq: 128
 gamma: 0.99
 n_steps: 2
 double_q: true
-tau: 0.3
+average_updates: 40
+tau: 0.4
 target_update_interval: 256
-exploration_fraction: 0.1
+exploration_fraction: 0.03
 exploration_final_eps: 0.01
 net_arch: [64, 64]
-normalize_observations: false
 device: cpu
-eval_freq: 100_000
+eval_freq: 60_000
 n_eval_episodes: 1_000
 n_final_episodes: 2_000

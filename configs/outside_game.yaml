@@ -8,6 +8,7 @@ train_freq: auto
 gamma: 0.97
 n_steps: 3
 double_q: true
+average_updates: 100
 tau: 0.05
 target_update_interval: 64
 exploration_fraction: 0.2

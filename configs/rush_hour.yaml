@@ -1,22 +1,22 @@
 level: rush_hour
 n_envs: 256
-total_timesteps: 1_000_000
-learning_rate: 3e-3
+total_timesteps: 4_000_000
+learning_rate: 2e-3
 final_learning_rate: 0
-buffer_size: 300_000
+buffer_size: 500_000
 learning_starts: 2_000
 batch_size: 256
 train_freq: 128
-gamma: 0.99
-n_steps: 2
+gamma: 0.995
+n_steps: 3
 double_q: true
-tau: 0.3
+average_updates: 300
+tau: 0.1
 target_update_interval: 256
-exploration_fraction: 0.1
-exploration_final_eps: 0.01
-net_arch: [64, 64]
-normalize_observations: false
+exploration_fraction: 0.02
+exploration_final_eps: 0.005
+net_arch: [128, 128]
 device: cpu
-eval_freq: 100_000
-n_eval_episodes: 1_000
+eval_freq: 800_000
+n_eval_episodes: 2_000
 n_final_episodes: 2_000

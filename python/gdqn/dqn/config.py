@@ -57,6 +57,7 @@ class LearnerConfig(Settings):
 
     n_steps: int = Field(1, ge=1, le=100)
     double_q: bool = False
+    average_updates: Count = 1
     normalize_observations: bool = False
 
 

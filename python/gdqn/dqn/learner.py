@@ -1,5 +1,6 @@
 """SB3's DQN with Double DQN, n-step returns, and updates that run while the game steps."""
 
+import copy
 import dataclasses
 import warnings
 from collections.abc import Iterator
@@ -59,10 +60,14 @@ class Learner(DQN):
         self.optimizer: FlatAdam = self.policy.optimizer  # type: ignore[assignment]
         self.optimizer.attach()
         self._target_weights = flatten(self.q_net_target.parameters())
+        # The network that is scored and saved. Each update jolts `q_net`, and where two actions
+        # are close that flips the policy. A running average of its weights does not jolt.
+        self.average_net = copy.deepcopy(self.q_net)
+        self._average_weights = flatten(self.average_net.parameters())
         self.scaling = None
         if config.normalize_observations and (width := scaling.flat_width(self.observation_space)):
             self.scaling = scaling.Scaling(width).to(self.device)
-            for net in (self.q_net, self.q_net_target):
+            for net in (self.q_net, self.q_net_target, self.average_net):
                 self.scaling.attach(net.features_extractor)
         self.rng = np.random.default_rng(seed)
         self.pace = Pace(config)
@@ -105,7 +110,7 @@ class Learner(DQN):
                 return
 
     def greedy(self, observations: Observations) -> np.ndarray:
-        return network.q_values(self.q_net, observations, self.device).argmax(axis=1)
+        return network.q_values(self.average_net, observations, self.device).argmax(axis=1)
 
     def train(self, gradient_steps: int, batch_size: int = 100) -> None:
         for indices in self.rng.integers(self.replay.count, size=(gradient_steps, batch_size)):
@@ -117,6 +122,9 @@ class Learner(DQN):
         self.latest = dqn_loss(self.q_net, self.q_net_target, tensors, self.config.double_q)
         self.optimizer.descend(self.latest[0], self.max_grad_norm)
         self._n_updates += 1
+        # Early on the average is shorter, so that it forgets the random start.
+        share = max(1 / self.config.average_updates, 4 / (self._n_updates + 3))
+        self._average_weights.lerp_(self.optimizer.weights, share)
 
     def check_finite(self) -> None:
         if not self.optimizer.weights.isfinite().all():
@@ -129,12 +137,13 @@ class Learner(DQN):
         attributes = {name: getattr(self, name) for name in (*SB3_KEYS, *kept, "exploration_rate")}
         attributes |= {"n_envs": 1, "policy_kwargs": {"net_arch": self.config.net_arch}}
         file = Path(path) if str(path).endswith(".zip") else Path(f"{path}.zip")
-        write_model(file, scaling.folded(self.q_net, self.scaling), attributes, self.card)
+        write_model(file, scaling.folded(self.average_net, self.scaling), attributes, self.card)
 
     def state(self) -> dict[str, Any]:
         """All that `restore` needs to carry on, but the replay buffer."""
         return {
             "policy": self.policy.state_dict(),
+            "average": self._average_weights,
             "optimizer": self.optimizer.state_dict(),
             "rng": self.rng.bit_generator.state,
             "pace": dataclasses.asdict(self.pace.clock),
@@ -145,6 +154,7 @@ class Learner(DQN):
 
     def restore(self, state: dict[str, Any]) -> None:
         self.policy.load_state_dict(state["policy"])
+        self._average_weights.copy_(state["average"])
         self.optimizer.load_state_dict(state["optimizer"])
         self.rng.bit_generator.state = state["rng"]
         self.pace.clock = dataclasses.replace(self.pace.clock, **state["pace"])
@@ -157,7 +167,8 @@ class Learner(DQN):
         if not self._n_updates:
             return actions
         explores = self.rng.random(self.n_envs) < self.exploration_rate
-        return np.where(explores, actions, self.greedy(observations))
+        best = network.q_values(self.q_net, observations, self.device).argmax(axis=1)
+        return np.where(explores, actions, best)
 
     def _catch_up(self) -> None:
         """Makes the updates that the transitions so far have earned."""

@@ -113,6 +113,17 @@ def test_each_agent_explores_by_itself():
     assert 0.15 < np.mean(step.actions != learner.greedy(step.observations)) < 0.35
 
 
+def test_the_saved_model_is_a_running_average(tmp_path):
+    learner = Learner(corridors(1), average_updates=2, learning_rate=0.1)
+    learner.learn(200)
+    before = torch.nn.utils.parameters_to_vector(learner.average_net.parameters())
+    learner.train(1, 32)
+    learner.save(tmp_path / "model")
+    saved = torch.nn.utils.parameters_to_vector(load_model(tmp_path / "model").q_net.parameters())
+    torch.testing.assert_close(saved, (before + learner.optimizer.weights) / 2)
+    assert not torch.allclose(saved, learner.optimizer.weights)
+
+
 def test_diverged_weights_are_never_saved(tmp_path):
     learner = Learner(corridors(1))
     learner.optimizer.weights[0] = np.nan
