@@ -3,6 +3,7 @@ env: maximization_bias
 episodes: 300
 gamma: 1.0
 alpha: 0.1
+alpha_decay: 0
 epsilon_start: 0.1
 epsilon_end: 0.1
 curve: failure

@@ -90,7 +90,7 @@ def command(
     if load:
         _show_saved(load, changes, plot, as_json)
     elif compare or seeds:
-        _compare(load_config(config, changes), compare, seeds or DEFAULT_SEEDS, plot, as_json)
+        _compare(config, changes, compare, seeds or DEFAULT_SEEDS, plot, as_json)
     else:
         _learn(load_config(config, changes), save, plot, as_json)
 
@@ -177,15 +177,23 @@ def _show(
 
 
 def _compare(
-    config: "Config", choices: str | None, seeds: int, plot: Path | None, as_json: bool
+    path: Path | None,
+    changes: dict[str, Any],
+    choices: str | None,
+    seeds: int,
+    plot: Path | None,
+    as_json: bool,
 ) -> None:
     from gdqn.tabular.comparison import run_trial, variants
+    from gdqn.tabular.config import load_config
     from gdqn.tabular.exact import optimal_score
     from gdqn.tabular.problems import make_problem
     from gdqn.tabular.summary import comparison_text, trial_figures
 
+    config = load_config(path, changes)
+    recipes = variants(choices or config.algo, lambda varied: load_config(path, changes | varied))
     problem, trials = make_problem(config), {}
-    for name, recipe in variants(config, choices or config.algo).items():
+    for name, recipe in recipes.items():
         note(f"{problem.title}: {name}, {config.episodes:,} episodes on each of {seeds:,} seeds")
         trials[name] = run_trial(problem, recipe, seeds)
     if plot:

@@ -1,12 +1,14 @@
 """Learning curves, and several recipes side by side over many seeds."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from gdqn.errors import GdqnError, suggest
-from gdqn.settings import canonical, parse_overrides, validated
+from gdqn.settings import canonical, parse_overrides
 from gdqn.tabular.agents import AGENTS
 from gdqn.tabular.config import SB3_NAMES, Config
 from gdqn.tabular.exact import Score, exact_score
@@ -46,7 +48,7 @@ def window_means(values: np.ndarray, window: int) -> np.ndarray:
     return np.asarray(values[: len(values) // window * window].reshape(-1, window).mean(axis=1))
 
 
-def variants(config: Config, typed: str) -> dict[str, Config]:
+def variants(typed: str, load: Callable[[dict[str, Any]], Config]) -> dict[str, Config]:
     """The recipes that `sarsa,dyna_q`, `alpha=0.1,0.5` or `all` stands for, by name."""
     key, _, choices = typed.rpartition("=")
     key = SB3_NAMES.get(canonical(key), canonical(key)) or "algo"
@@ -54,12 +56,9 @@ def variants(config: Config, typed: str) -> dict[str, Config]:
     if key not in keys:
         raise GdqnError(f"--compare cannot vary '{key}'. {suggest(key, keys)}")
     values = list(AGENTS) if canonical(choices) == "all" else re.split("[,;]", choices)
-    recipes = {}
-    for value in values:
-        changed = config.model_dump() | parse_overrides([f"{key}={value}"])
-        recipe = validated(Config, changed, "--compare")
-        recipes[recipe.algo if key == "algo" else f"{key}={getattr(recipe, key)}"] = recipe
-    return recipes
+    recipes = [load(parse_overrides([f"{key}={value}"])) for value in values]
+    prefix = "" if key == "algo" else f"{key}="
+    return {f"{prefix}{getattr(recipe, key)}": recipe for recipe in recipes}
 
 
 def run_trial(problem: Problem, config: Config, seeds: int) -> Trial:

@@ -64,10 +64,12 @@ def load_config(path: Path | None = None, changes: Mapping[str, Any] | None = No
             f"Only FrozenLake takes a map or is slippery, and the environment is {choice.env}. "
             "Leave out `slippery` and `map`."
         )
-    if choice.env not in NAMED:
-        return validated(Config, _tuned("other") | chosen, source)
     name = ("own_map" if choice.map else choice.env) + ("_slippery" if choice.slippery else "")
-    return validated(Config, _tuned(name) | chosen, source)
+    defaults = _tuned(name if choice.env in NAMED else "other")
+    if choice.algo in ("sarsa", "monte_carlo") and "alpha" not in chosen:
+        # Their targets include random actions. At a high, constant alpha, one spoils the policy.
+        defaults.setdefault("alpha_decay", 0.02)
+    return validated(Config, defaults | chosen, source)
 
 
 def config_of_table(saved: Mapping[str, Any], changes: Mapping[str, Any]) -> Config:

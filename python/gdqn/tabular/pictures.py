@@ -67,10 +67,12 @@ def _draw_map(axes: Axes, table: QTable) -> None:
     known = table.visited.reshape(cells.shape) & ~np.isin(cells, list(LANDMARKS))
     values = np.where(known, table.q.max(axis=1).reshape(cells.shape), np.nan)
     image = axes.imshow(values, cmap="viridis")
+    lowest, highest = image.get_clim()
+    bright = lowest + 0.6 * (highest - lowest)
     side = max(cells.shape)
     for (row, column), symbol in np.ndenumerate(cells):
         value = values[row, column]
-        colour = "white" if known[row, column] and image.norm(value) < 0.6 else "black"
+        colour = "white" if known[row, column] and value < bright else "black"
         text = f"{symbol}\n{value:.3g}" if known[row, column] else str(symbol)
         text, size = (text, 80 / side) if side <= MAX_LABELLED_SIDE else (symbol, 200 / side)
         size = float(np.clip(size, 3, 14))
