@@ -1,19 +1,19 @@
 algorithm: sb3_dqn
 n_parallel: 2
-n_envs: 128
-total_timesteps: 400_000
+n_envs: 256
+total_timesteps: 360_000
 eval_freq: 40_000
 final_learning_rate: 0
 arguments:
   learning_rate: 3e-3
-  batch_size: 256
+  batch_size: 512
   gamma: 0.97
   train_freq: 1
-  gradient_steps: 1
-  tau: 0.3
+  gradient_steps: 2
+  tau: 0.5
   target_update_interval: 256
   learning_starts: 2_000
   buffer_size: 300_000
-  exploration_fraction: 0.1
+  exploration_fraction: 0.05
   exploration_final_eps: 0.01
   policy_kwargs: {net_arch: [64, 64], optimizer_kwargs: {fused: true}}

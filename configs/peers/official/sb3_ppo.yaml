@@ -1,6 +1,6 @@
 algorithm: sb3_ppo
 n_parallel: 2
-total_timesteps: 100_000
+total_timesteps: 64_000
 eval_freq: 8_000
 arguments:
   learning_rate: 2e-3
