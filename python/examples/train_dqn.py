@@ -9,7 +9,7 @@ from gdqn.bridge.vec_env import GodotVecEnv
 from gdqn.dqn.evaluation import evaluate
 from gdqn.dqn.run_folder import claim_new
 
-timesteps = int(sys.argv[1]) if len(sys.argv) > 1 else 500_000
+timesteps = int(sys.argv[1]) if len(sys.argv) > 1 else 300_000
 
 # claim_new gives logs/sb3/crosstheroad_dqn, or another folder, and never loses an earlier run.
 with GodotVecEnv(level="highway", n_envs=16) as env, claim_new(paths.DEFAULT_RUN, print) as folder:

@@ -171,6 +171,21 @@ def test_another_games_names_stay_text_and_long_episodes_keep_their_fall(
     assert step_of(page) == 251
 
 
+def test_successes_are_cut_short_before_failures(visit, tmp_path, monkeypatch):
+    monkeypatch.setattr(pages, "MAX_FRAMES", 50)
+    subject = Subject.of_model(load_model(HIGHWAY))
+    seen = np.zeros((40, len(subject.observation_names)), np.float32)
+    q = subject.q_values(seen)
+    endings = [{"is_success": won, "episode": {"r": 0, "l": 40}} for won in (True, False)]
+    episodes = [Episode(seen, q, look_back(q, np.zeros(40), 0, 0.9), x) for x in endings]
+    text = pages.render_page("", [subject], episodes, None)
+    (tmp_path / "page.html").write_text(text, encoding="utf-8")
+    page = visit(tmp_path / "page.html")
+    expect(page.locator("#omitted")).to_be_empty()
+    page.keyboard.press("ArrowDown")
+    expect(page.locator("#omitted")).to_contain_text("30 left out")
+
+
 def test_a_table_has_a_page(gdqn, visit):
     q = np.array([[1.0, 2.0], [0.0, 0.0], [-3.0, -np.inf]])
     save_table(QTable(q, np.array([1, 0, 1], bool), ["go", "stay"], "toy"), Path("q.json"))

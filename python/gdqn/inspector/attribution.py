@@ -38,8 +38,9 @@ def explain(q_net: torch.nn.Module, observations: np.ndarray, typical: np.ndarra
         _shares(q_net, start, *part)
         for part in zip(ends.split(size), pairs.split(size), strict=True)
     ]
-    leads = (_lead(values, pairs).numpy() for values in (q, typical_q.expand_as(q)))
-    return Reasons(pairs[:, 0].numpy(), pairs[:, 1].numpy(), *leads, torch.cat(shares).numpy())
+    lead, typical_lead = (_lead(values, pairs).numpy() for values in (q, typical_q.expand_as(q)))
+    best, runner_up = pairs.numpy().T
+    return Reasons(best, runner_up, lead, typical_lead, torch.cat(shares).numpy())
 
 
 def _shares(

@@ -41,7 +41,8 @@ class Episode:
 
     @property
     def is_success(self) -> bool | None:
-        return bool(self.ending["is_success"]) if "is_success" in (self.ending or ()) else None
+        ending = self.ending or {}
+        return bool(ending["is_success"]) if "is_success" in ending else None
 
 
 def look_back(q: np.ndarray, rewards: np.ndarray, last_value: float, gamma: float) -> Hindsight:

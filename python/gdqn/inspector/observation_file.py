@@ -37,7 +37,7 @@ def read_observations(path: Path, names: list[str], states: int | None = None) -
             numbers, values = _from_npy(path, names)
         else:
             text = path.read_text(encoding="utf-8-sig")
-            is_json = text.lstrip()[:1] in ("[", "{")
+            is_json = path.suffix.lower() == ".json" or text.lstrip()[:1] in ("[", "{")
             numbers, values = _parsed((_json_rows if is_json else _csv_rows)(text, names), names)
         return _checked(numbers, values, names, states)
     except UnicodeDecodeError:
@@ -124,7 +124,7 @@ def _has_decimal_commas(text: str, separator: str, first_row: int) -> bool:
     text = text.split("\n", first_row - 1)[-1]
     if "," not in text or (separator == "," and '"' not in text):
         return False
-    if re.search(r"\d\.\d+\s*(?:$|[\t;|,\"])", text, re.MULTILINE):
+    if re.search(rf'\d\.\d+\s*(?:$|["{separator}])', text, re.MULTILINE):
         return False
     if separator == ";":
         return True
@@ -132,7 +132,7 @@ def _has_decimal_commas(text: str, separator: str, first_row: int) -> bool:
     return bool(re.search(rf"{opening}-?(?:0,\d|\d+,(?:\d{{1,2}}|\d{{4,}})(?!\d))", text))
 
 
-def _find_header(top: list[Row], names: list[str]) -> tuple[int, list[int] | None]:
+def _find_header(top: Sequence[Row], names: list[str]) -> tuple[int, list[int] | None]:
     """Where in `top` the data starts, and the columns to read if a header says."""
     wanted = set(map(_folded, names))
     for index, (number, row) in enumerate(top):

@@ -2,6 +2,7 @@
 
 import base64
 import zlib
+from bisect import bisect
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -35,6 +36,8 @@ MAX_MAP_CELLS = 1_000_000
 MAX_PACKED_BYTES = 4_400_000
 # The fall, the end and the start.
 MIN_FRAMES = 3
+# Where episodes must be cut short, a failure may be this many times as long as a success.
+FAILURE_WEIGHT = 8
 
 
 @dataclass(eq=False)
@@ -48,9 +51,13 @@ class _Reel:
     def packed(self) -> str:
         """The page unpacks one episode at a time, so it opens quickly."""
         frames = sorted(self.frames, key=lambda frame: frame["step"])
-        content = {"frames": frames, "board": self.board, "length": len(self.episode.q)}
-        content["fall"] = [frame["step"] for frame in frames].index(self.episode.fall)
-        content["outcome"] = outcome_of(self.episode.ending) if self.episode.ending else None
+        content = {
+            "frames": frames,
+            "board": self.board,
+            "length": len(self.episode.q),
+            "fall": [frame["step"] for frame in frames].index(self.episode.fall),
+            "outcome": outcome_of(self.episode.ending) if self.episode.ending else None,
+        }
         return base64.b64encode(zlib.compress(orjson.dumps(content))).decode()
 
 
@@ -119,10 +126,10 @@ def _make_reels(
         board = describe_episode(env, episodes[0].agent, episodes[0].number, [])[0]
         room = min(room, MAX_MAP_CELLS // (board["columns"] * len(board["velocities"])))
     episodes = episodes[: min(MAX_EPISODES, room // MIN_FRAMES)]
-    longest = _longest_allowed([len(episode.q) for episode in episodes], room)
+    allowances = _allowances(episodes, [len(episode.q) for episode in episodes], room)
     reels = []
-    for episode in episodes:
-        frames = make_frames(episode, steps_by_interest(episode)[:longest], subjects, typical)
+    for episode, allowed in zip(episodes, allowances, strict=True):
+        frames = make_frames(episode, steps_by_interest(episode)[:allowed], subjects, typical)
         drawn = add_scenes(frames, episode, subjects, env) if env else None
         reels.append(_Reel(episode, frames, drawn))
     return reels
@@ -136,12 +143,18 @@ def _packed_to_fit(reels: list[_Reel]) -> list[str]:
         lengths = [len(reel.frames) for reel in reels]
         if excess <= 1 or max(lengths) == 1:
             return packed
-        longest = _longest_allowed(lengths, int(0.97 * sum(lengths) / excess))
-        for reel in reels:
-            del reel.frames[longest:]
+        room = int(0.97 * sum(lengths) / excess)
+        allowances = _allowances([reel.episode for reel in reels], lengths, room)
+        for reel, allowed in zip(reels, allowances, strict=True):
+            del reel.frames[allowed:]
 
 
-def _longest_allowed(lengths: list[int], room: int) -> int:
-    """The largest cap on an episode's frames under which all of them fit in `room`."""
-    caps = np.arange(1, min(max(lengths), room) + 1)
-    return max(1, int((np.minimum.outer(caps, lengths).sum(axis=1) <= room).sum()))
+def _allowances(episodes: list[Episode], lengths: list[int], room: int) -> list[int]:
+    """How many frames each episode keeps: the largest cap under which all of them fit."""
+    weights = [FAILURE_WEIGHT if episode.is_success is False else 1 for episode in episodes]
+
+    def kept(cap: int) -> np.ndarray:
+        return np.clip(np.multiply(cap, weights) // FAILURE_WEIGHT, 1, lengths)
+
+    caps = range(1, max(lengths) * FAILURE_WEIGHT + 1)
+    return list(kept(bisect(caps, room, key=lambda cap: int(kept(cap).sum()))).tolist())

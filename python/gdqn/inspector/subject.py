@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Self
 
 import numpy as np
+from torch.nn.utils import vector_to_parameters
 
 from gdqn.bridge.layout import Layout
 from gdqn.dqn.checkpoint import read_checkpoint
@@ -89,6 +90,8 @@ def load_latest(checkpoint: Path) -> Model:
         if any(key.endswith(".scale") for key in weights):
             Scaling(len(best.observation_names)).attach(q_net.features_extractor)
         q_net.load_state_dict(weights)
+        # As in a saved model, the running average stands in for the last update's weights.
+        vector_to_parameters(state["average"].clone(), q_net.parameters())
     except (RuntimeError, LookupError, TypeError, AttributeError):
         raise GdqnError(
             f"{checkpoint} is not from the same run as {best.path}. Keep a checkpoint in its "

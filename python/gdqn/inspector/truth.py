@@ -75,7 +75,11 @@ def learn_table(truth: Truth, seed: int) -> Learned:
         gamma=truth.gamma,
         # No chance is involved in a step, so there is no noise to average away.
         alpha=1.0,
+        alpha_decay=0.0,
+        epsilon_start=0.5,
         epsilon_end=0.5,
+        epsilon_decay=0.0,
+        planning_steps=0,
         # A hopeful start draws the agent to the states that it has not tried.
         initial_q=2 * float(np.abs(mdp.outcomes["reward"]).max()),
     )
@@ -95,7 +99,7 @@ def learn_network(
         steps = learner.num_timesteps
         if steps >= min(total, total * (len(history) + 1) / CHECKS_WHILE_LEARNING):
             learner.check_finite()
-            q = network.q_values(learner.q_net, truth.listing.observations, learner.device)
+            q = network.q_values(learner.average_net, truth.listing.observations, learner.device)
             history[steps] = truth.accuracy(q)
             on_check(steps, history[steps])
     return Learned(q, steps, history)

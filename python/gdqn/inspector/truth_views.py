@@ -96,10 +96,10 @@ def _draw_map(axes: Axes, truth: Truth, q: np.ndarray, time: int) -> None:
     low, high = truth.q.max(axis=1).min(), truth.q.max(axis=1).max()
     # The darkest greens are left unused, so that black labels stay readable.
     axes.imshow(values, cmap="Greens", norm=Normalize(low, 2 * high - low), origin="lower")
-    for row, left, right in truth.listing.vehicles[time]:
-        axes.add_patch(Rectangle((left, row - 0.28), right - left, 0.56, color=GREY))
-        heading = ">" if board["velocities"][row] > 0 else "<"
-        axes.plot((left + right) / 2, row, heading, color="white", scalex=False, scaley=False)
+    for lane, left, right in truth.listing.vehicles[time]:
+        axes.add_patch(Rectangle((left, lane - 0.28), right - left, 0.56, color=GREY))
+        heading = ">" if board["velocities"][int(lane)] > 0 else "<"
+        axes.plot((left + right) / 2, lane, heading, color="white", scalex=False, scaley=False)
     for tree in board["trees"]:
         axes.add_patch(Circle(tree, 0.36, color="#3f8a4b"))
     axes.add_patch(Rectangle((-0.5, rows - 1.5), columns, 1, color="#f6dd8b"))

@@ -31,7 +31,8 @@ def walk(
 
     `choose` is given the greedy action, and returns the one to take.
     """
-    player, seen = subjects[0], []
+    player = subjects[0]
+    seen: list[np.ndarray] = []
     assert player.model
     if env.fleet.is_our_game:
         survey.start_survey(env)

@@ -78,6 +78,8 @@ def test_a_flat_list_is_one_observation(tmp_path, name, content):
         ("a.csv", "1,2,1e39\n", r"row 1 has 1e\+39"),
         ("a.csv", '1,2,"1,234"\n', "row 1 has '1,234'"),
         ("a.csv", "0.5;2;1,234\n", "row 1 has '1,234'"),
+        ("a.csv", "0,5;2;3\n1;2;1.234,5\n", "row 2 has '1.234.5'"),
+        ("a.json", "// seen\n[[1, 2, 3]]", "line 1 is not JSON"),
         ("a.csv", "x,ray.right,speed\n1,2,3\n", "row 1 has no 'ray.left'"),
         ("a.csv", "x,x,ray.left,speed\n1,1,2,3\n", "more than one 'x'"),
         ("a.csv", "x,ray.left,speed\n", "no observations"),
