@@ -90,6 +90,7 @@ def render_page(
             base64.b64encode(png(value_figure(x.table))).decode() for x in subjects if x.table
         ],
         outcome_of=outcome_of,
+        actions_shown=MAX_ACTIONS_SHOWN,
         shared={
             "actions": subjects[0].action_names,
             "inputs": subjects[0].observation_names,
