@@ -35,16 +35,21 @@ def choose_model(given: str | None, level: str | None = None, any_game: bool = T
     shipped = {path.parent.name: path for path in paths.MODELS.glob(f"*/{run_folder.BEST_MODEL}")}
     if level and level not in shipped and not Path(level).is_absolute():
         raise GdqnError(f"There is no level '{level}'. {suggest(level, sorted(shipped))}")
+    fallback = shipped.get(level or DEFAULT_LEVEL, shipped[DEFAULT_LEVEL])
     for folder in run_folder.recent_runs(run_folder.BEST_MODEL):
         model = load_model(folder)
         card = model.card
-        is_ours = card is not None and card.game == OUR_GAME
+        # A plain SB3 zip does not name its game, so only its sizes can tell.
+        is_ours = card.game == OUR_GAME if card else _sizes(model) == _sizes(load_model(fallback))
         if (is_ours or any_game) and (level is None or (card and card.level == level)):
             note(f"Using the latest run's best model: {model.path}")
             return model
-    path = shipped.get(level or DEFAULT_LEVEL, shipped[DEFAULT_LEVEL])
-    note(f"Using the shipped {path.parent.name} agent: {path}")
-    return load_model(path)
+    note(f"Using the shipped {fallback.parent.name} agent: {fallback}")
+    return load_model(fallback)
+
+
+def _sizes(model: Model) -> tuple[int, int]:
+    return len(model.observation_names), model.n_actions
 
 
 def open_game(

@@ -1,9 +1,7 @@
 """The `gdqn` program. Commands import torch only when they run, so `--help` is quick."""
 
 import importlib
-import pkgutil
 import sys
-from pathlib import Path
 
 import typer
 
@@ -11,19 +9,25 @@ from gdqn import interrupts
 from gdqn.cli.output import note
 from gdqn.errors import GdqnError
 
+# In the order of --help. Each is a module of this package with a `command` function.
+COMMANDS = (
+    *("train", "eval", "play", "inspect", "tabular", "truth"),
+    *("export-model", "export-game", "install-addon", "sweep", "bench", "doctor"),
+)
+
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 
 
 @app.callback()
 def _about() -> None:
-    """Q-learning for Godot, from tables to deep networks."""
+    """Q-learning for Godot, from tables to deep networks.
+
+    Example: gdqn train, then gdqn play
+    """
 
 
-for _found in pkgutil.iter_modules([str(Path(__file__).parent)]):
-    if _found.name != "app":
-        _module = importlib.import_module(f"gdqn.cli.{_found.name}")
-        if hasattr(_module, "command"):
-            app.command(_found.name.replace("_", "-"))(_module.command)
+for _name in COMMANDS:
+    app.command(_name)(importlib.import_module(f"gdqn.cli.{_name.replace('-', '_')}").command)
 
 
 def main() -> None:
