@@ -18,7 +18,7 @@ buffer_size: 300000
 learning_starts: 2000
 batch_size: 256
 tau: 0.3
-gamma: 0.99
+gamma: 0.95
 train_freq: 128
 gradient_steps: 1
 target_update_interval: 256
@@ -30,11 +30,12 @@ net_arch: [64, 64]
 device: cpu
 n_steps: 2
 double_q: true
+average_updates: 200
 normalize_observations: false
-total_timesteps: 300000
-eval_freq: 100000
-n_eval_episodes: 1000
-n_final_episodes: 2000
+total_timesteps: 1000000
+eval_freq: 250000
+n_eval_episodes: 4000
+n_final_episodes: 4000
 stop_success_rate: null
 stop_mean_reward: null
 checkpoint_seconds: 60.0

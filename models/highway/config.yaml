@@ -12,17 +12,17 @@ port: 11008
 level: highway
 n_envs: 256
 rewards: {goal: null, crash: null, timeout: null, step: null, progress: null}
-learning_rate: 0.003
+learning_rate: 0.008
 final_learning_rate: 0.0
 buffer_size: 300000
 learning_starts: 2000
 batch_size: 256
-tau: 0.3
+tau: 0.4
 gamma: 0.99
 train_freq: 128
 gradient_steps: 1
 target_update_interval: 256
-exploration_fraction: 0.1
+exploration_fraction: 0.03
 exploration_initial_eps: 1.0
 exploration_final_eps: 0.01
 max_grad_norm: 10.0
@@ -30,9 +30,10 @@ net_arch: [64, 64]
 device: cpu
 n_steps: 2
 double_q: true
+average_updates: 40
 normalize_observations: false
 total_timesteps: 500000
-eval_freq: 100000
+eval_freq: 60000
 n_eval_episodes: 1000
 n_final_episodes: 2000
 stop_success_rate: null

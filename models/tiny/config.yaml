@@ -14,24 +14,25 @@ n_envs: 256
 rewards: {goal: null, crash: null, timeout: null, step: null, progress: null}
 learning_rate: 0.003
 final_learning_rate: 0.0
-buffer_size: 300000
+buffer_size: 1000000
 learning_starts: 5000
 batch_size: 256
 tau: 0.1
-gamma: 0.95
+gamma: 0.9
 train_freq: 128
 gradient_steps: 1
 target_update_interval: 256
 exploration_fraction: 0.1
 exploration_initial_eps: 1.0
-exploration_final_eps: 0.01
+exploration_final_eps: 0.7
 max_grad_norm: 10.0
-net_arch: [64, 64]
+net_arch: [128, 128]
 device: cpu
-n_steps: 3
+n_steps: 1
 double_q: true
+average_updates: 1
 normalize_observations: true
-total_timesteps: 300000
+total_timesteps: 1000000
 eval_freq: 100000
 n_eval_episodes: 1000
 n_final_episodes: 2000
