@@ -5,11 +5,11 @@ total_timesteps: 240_000
 eval_freq: 40_000
 final_learning_rate: 0
 arguments:
-  learning_rate: 4e-3
-  batch_size: 256
+  learning_rate: 6e-3
+  batch_size: 512
   gamma: 0.95
   train_freq: 1
-  gradient_steps: 4
+  gradient_steps: 3
   n_steps: 3
   tau: 0.5
   target_update_interval: 256

@@ -8,6 +8,9 @@ from gdqn.bench.results import Suite, middle, time_to_mark
 from gdqn.bench.tables import NAMES, markdown
 from gdqn.bench.task import Record
 
+# Each task's name, the Zoo's DQN score, and the lowest score that counts as matching it.
+ZOO_SCORES = {"cartpole": ("CartPole", 500, 495), "acrobot": ("Acrobot", -76.6, -80)}
+
 
 class Row(NamedTuple):
     work: str
@@ -44,11 +47,20 @@ def rows(suites: dict[str, Suite]) -> Iterator[Row]:
                 wanted, ratio = style.format(target).replace(".00", ""), own / other
                 work = "`highway`, training steps/s"
                 yield Row(work, NAMES[name], wanted, style.format(ratio), ratio >= target)
+    yield from _zoo_scores(suites)
 
 
 def table(suites: dict[str, Suite]) -> str:
     lines = [[*row[:-1], "yes" if row.met else "no"] for row in rows(suites)]
     return markdown(["Work", "Against", "Target", "Measured", "Met"], lines) if lines else ""
+
+
+def _zoo_scores(suites: dict[str, Suite]) -> Iterator[Row]:
+    for name, (title, theirs, least) in ZOO_SCORES.items():
+        records = suites[name]["runs"].get("gdqn", []) if name in suites else []
+        if (score := middle(records, "mean_reward")) is not None:
+            work, against = f"{title}, the best model's reward", f"The Zoo's {theirs}"
+            yield Row(work, against, f"at least {least}", f"{score:.1f}", score >= least)
 
 
 def _sooner(work: str, ours: list[Record], rivals: dict[str, list[Record]], times: int) -> Row:

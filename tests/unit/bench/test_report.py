@@ -59,6 +59,14 @@ def test_speeds_are_compared_only_on_one_machine():
     assert measured(speed=speed, limit=limit | {"conditions": {"hardware": "x"}}) == expected[:1]
 
 
+def test_the_zoo_check_needs_the_score_as_well_as_the_time():
+    zoo = suite(gdqn=runs(5, mean_reward=-90), sb3_dqn=runs(10, mean_reward=-70))
+    assert measured(acrobot=zoo) == [
+        ("SB3 DQN", "2.00x", True),
+        ("The Zoo's -76.6", "-90.0", False),
+    ]
+
+
 def store(path, name, *seconds, seeds=2, about=ABOUT):
     list(results.stored(path, about, ((name, run) for run in runs(*seconds)), seeds))
     return {k: results.values(x, "seconds") for k, x in results.read_suite(path)["runs"].items()}
