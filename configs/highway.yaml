@@ -7,7 +7,7 @@ buffer_size: 300_000
 learning_starts: 2_000
 batch_size: 256
 train_freq: 128
-gamma: 0.99
+gamma: 0.997
 n_steps: 2
 double_q: true
 average_updates: 40

@@ -53,8 +53,8 @@ func test_physics_rays_agree_with_the_rules():
 			var expected = {
 				"behind": arena.rows[y - 1].runs_over(x, time),
 				"here": arena.rows[y].runs_over(x, time),
-				"left": arena.rows[y].runs_over(x - 1, time),
-				"right": arena.rows[y].runs_over(x + 1, time),
+				"left": arena.rows[y].runs_over(maxi(x - 1, 0), time),
+				"right": arena.rows[y].runs_over(mini(x + 1, arena.level.columns - 1), time),
 				"ahead_1": arena.rows[y + 1].runs_over(x, time),
 				"ahead_2": arena.rows[y + 2].runs_over(x, time + 1),
 			}

@@ -44,10 +44,11 @@ static func names() -> PackedStringArray:
 func observe(cell: Vector2i, time: int) -> PackedFloat32Array:
 	var rows := _arena.rows
 	var last_row := rows.size() - 1
+	var last_column := _arena.level.columns - 1
 	var values := PackedFloat32Array()
 	var index := OWN_PARTS.size()
 	values.resize(index + ROW_PARTS.size() * OFFSETS.size())
-	values[0] = (2.0 * cell.x + 1.0) / _arena.level.columns - 1.0
+	values[0] = (2.0 * cell.x + 1.0) / (last_column + 1) - 1.0
 	values[1] = 2.0 * cell.y / last_row - 1.0
 	for offset in OFFSETS:
 		var y := clampi(cell.y + offset, 0, last_row)
@@ -66,8 +67,10 @@ func observe(cell: Vector2i, time: int) -> PackedFloat32Array:
 			values[index + 3] = velocity
 			values[index + 4] = 1.0 if left < 0.0 or right < 0.0 else 0.0
 			if offset == 0:
-				values[2] = _side_danger(lengths.x, needed)
-				values[3] = _side_danger(lengths.y, needed)
+				# A hop off the board stays in place.
+				var staying := values[index + 4]
+				values[2] = _side_danger(lengths.x, needed) if cell.x > 0 else staying
+				values[3] = _side_danger(lengths.y, needed) if cell.x < last_column else staying
 		index += 5
 	return values
 
