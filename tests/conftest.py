@@ -1,4 +1,5 @@
 import json
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -59,6 +60,8 @@ def probe_binary(godot, tmp_path_factory):
 @pytest.fixture
 def display(monkeypatch):
     """A virtual screen, set as DISPLAY."""
+    if not shutil.which("Xvfb"):
+        pytest.fail("Install Xvfb: `sudo apt install xvfb libgl1-mesa-dri`.", pytrace=False)
     command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1280x720x24", "-nolisten", "tcp"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
         monkeypatch.setenv("DISPLAY", f":{int(server.stdout.readline())}")

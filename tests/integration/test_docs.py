@@ -3,11 +3,13 @@
 import re
 import shlex
 import shutil
+import tomllib
 from pathlib import Path
 
 import psutil
 import pytest
 import typer.main
+from packaging.requirements import Requirement
 from typer.testing import CliRunner
 
 from gdqn.cli.app import app
@@ -140,6 +142,12 @@ def test_every_config_key_and_page_is_listed():
         *re.findall(r"`(\w+)`", (ROOT / "docs" / "config.md").read_text())
     }
     assert all(f"docs/{page.name}" in PAGES[0].read_text() for page in PAGES[1:])
+
+
+def test_the_way_round_the_caps_installs_every_dependency():
+    route = next(x for x in blocks(ROOT / "docs" / "install.md", "text") if "--no-deps" in x)
+    needed = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
+    assert {Requirement(line).name for line in needed} <= {*re.findall(r"[\w.-]+", route)}
 
 
 @pytest.mark.parametrize("name", sorted(typer.main.get_command(app).commands))
