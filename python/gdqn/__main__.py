@@ -1,5 +1,20 @@
-"""`python -m gdqn` is the same as `gdqn`."""
+"""The start of the `gdqn` program, and of `python -m gdqn`."""
 
-from gdqn.cli.app import main
+import sys
 
-main()
+from gdqn import interrupts
+
+
+def main() -> None:
+    interrupts.install()
+    try:
+        # An interrupt in the middle of loading a compiled module can crash Python.
+        with interrupts.held():
+            from gdqn.cli import app
+        app.main()
+    except KeyboardInterrupt:
+        sys.exit(130)
+
+
+if __name__ == "__main__":
+    main()

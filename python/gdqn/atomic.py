@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
-from gdqn.errors import GdqnError
+from gdqn.errors import GdqnError, file_trouble
 
 PARTIAL_SUFFIX = ".partial"
 
@@ -26,10 +26,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
         finally:
             partial.unlink(missing_ok=True)
     except OSError as error:
-        raise GdqnError(
-            f"Cannot write {path}: {error.strerror or error}. "
-            "Check the path, its permissions and the free disk space."
-        ) from error
+        raise GdqnError(f"Cannot write {path}: {file_trouble(error)}") from error
 
 
 def write_bytes(path: Path, content: bytes) -> None:

@@ -17,6 +17,12 @@ RUNS = Path("logs/sb3")
 DEFAULT_RUN = RUNS / "crosstheroad_dqn"
 
 
+def typed(path: str | Path) -> Path:
+    """A path as a user gave it, with `~` as the home folder."""
+    # Path.expanduser raises for a name such as ~old.yaml.
+    return Path(os.path.expanduser(path))  # noqa: PTH111
+
+
 def cache_dir() -> Path:
     """The user's cache, for Godot and the exported game. `GDQN_CACHE` moves it."""
     return Path(os.environ.get("GDQN_CACHE") or platformdirs.user_cache_dir("gdqn")).resolve()

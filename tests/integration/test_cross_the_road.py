@@ -124,6 +124,7 @@ def test_a_level_file_as_people_type_it(tmp_path):
     [
         ("colums = 5", "line 1: unknown key 'colums'"),
         ("\nmin_speed = 0,3", "line 2: min_speed is '0,3'"),
+        ("o\x01\vd = 1", r"unknown key 'o\?\?d'"),
         ("min_gap = 1", "min_gap must be at least 1.45"),
         (None, "does not exist. Choose from classic, highway"),
     ],

@@ -121,6 +121,9 @@ def test_a_full_disk_keeps_the_last_checkpoint(gdqn):
         (["--set", "buffer_size=1e11", "--timesteps", "1e11"], "GB can be spared"),
         (["--level", "higway"], "does not exist. Choose from"),
         (["--resume", "--run-dir", "elsewhere"], "no run to resume in elsewhere"),
+        (["logs"], "logs is a folder"),
+        (["~no_such_user.yaml"], "no config at ~no_such_user.yaml"),
+        (["--level", "~no_such_user.tres"], "does not exist. Choose from"),
         (["--set", "gama=0.9"], "Did you mean 'gamma'"),
     ],
 )

@@ -46,9 +46,11 @@ def test_a_config_as_people_type_it(tmp_path, typed):
         ("gamma: 0.9\nGamma: 0.8", "set twice"),
         ("gamma = 0.9", "key: value"),
         ("a:\n\tb: 1", "line 2"),
+        ("gamma: {[[1]]: 2}", "not valid YAML"),
+        ("gamma: " + "[" * 600, "not valid YAML"),
         ("#" * 200_000, "over 100,000 bytes"),
     ],
-    ids=range(11),
+    ids=range(13),
 )
 def test_a_wrong_config_names_the_cause(tmp_path, content, message):
     with pytest.raises(GdqnError, match=message):

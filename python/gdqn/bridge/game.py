@@ -121,7 +121,9 @@ class Game:
             return operation(*args)
         except GameLost as lost:
             if self.process is None:
-                raise
+                raise GameLost(
+                    "The editor's game stopped. If you did not stop it, see the editor's Debugger."
+                ) from None
             raise GameLost(f"{lost}{self.process.last_words()}") from None
 
     def _watch(self) -> None:

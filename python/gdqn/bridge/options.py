@@ -7,20 +7,21 @@ from typing import Annotated, Any
 import psutil
 from pydantic import AfterValidator, BeforeValidator, Field
 
+from gdqn import paths
+from gdqn.seeds import MAX_SEED
 from gdqn.settings import Settings, canonical
 
 OUR_GAME = "CrossTheRoad"
 DEFAULT_LEVEL = "highway"
 EDITOR_PORT = 11008
 MAX_ARENAS = 4096
-MAX_SEED = 2**31 - 1
 
 
 def level_id(level: Any) -> Any:
     """A shipped level's name as the game spells it, or a level file's absolute path."""
     if not isinstance(level, str):
         return level
-    path = Path(level).expanduser()
+    path = paths.typed(level)
     return path.resolve().as_posix() if path.suffix or path.is_file() else canonical(level)
 
 
@@ -43,7 +44,7 @@ class Rewards(Settings):
 class GameOptions(Settings):
     """docs/config.md describes each key."""
 
-    env_path: Annotated[Path, AfterValidator(lambda path: path.expanduser().absolute())] | None = (
+    env_path: Annotated[Path, AfterValidator(lambda path: paths.typed(path).absolute())] | None = (
         None
     )
     editor: bool = False

@@ -7,12 +7,19 @@ import sys
 import threading
 from collections import deque
 from pathlib import Path
+from typing import Any
 
 import psutil
 
 from gdqn.errors import GdqnError
 
 KEPT_LINES = 12
+# Keeps the terminal's Ctrl+C from a process, so that the trainer can save first. Each system
+# ignores the other's key.
+DETACHED: dict[str, Any] = {
+    "start_new_session": True,
+    "creationflags": getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+}
 # A stock game that has not connected yet plays on for ever if its trainer is killed. This
 # watchdog reads the game's id, and kills it once the trainer's end of the pipe has closed.
 _WATCHDOG = """
@@ -24,7 +31,7 @@ if game: os.killpg(int(game), 9) if hasattr(os, "killpg") else os.kill(int(game)
 
 def find_executable(env_path: Path) -> Path:
     """The file to run. As with godot-rl, the platform's suffix may be left out."""
-    path = env_path.expanduser().absolute()
+    path = env_path.absolute()
     suffixed = [Path(f"{path}{suffix}") for suffix in ("", ".x86_64", ".arm64", ".exe", ".app")]
     for candidate in suffixed:
         for file in [candidate, *sorted((candidate / "Contents" / "MacOS").glob("*"))]:
@@ -45,14 +52,13 @@ def find_executable(env_path: Path) -> Path:
 class GameProcess:
     def __init__(self, executable: Path, arguments: list[str]) -> None:
         self._lines: deque[str] = deque(maxlen=KEPT_LINES)
-        # Sessions of their own keep Ctrl+C from these two, so the trainer can save first.
         self._watchdog = subprocess.Popen(
             [sys.executable, "-I", "-S", "-c", _WATCHDOG],
             stdin=subprocess.PIPE,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
             bufsize=0,
-            start_new_session=True,
+            **DETACHED,
         )
         try:
             self._game = subprocess.Popen(
@@ -60,7 +66,7 @@ class GameProcess:
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.STDOUT,
-                start_new_session=True,
+                **DETACHED,
             )
         except OSError as error:
             self._watchdog.communicate()

@@ -13,6 +13,8 @@ from gdqn.errors import GdqnError
 PACKED = b"\0\0\0\0"
 # Godot writes NaN and infinity in ways that are not JSON. Read as null, they get their own error.
 _NOT_FINITE = re.compile(rb"(?<=[\[,:])\s*-?(?:nan|inf|1e99999)\b")
+# It also leaves most control characters in a string raw, and writes one of them as \v.
+_CONTROL = re.compile(rb"(\\\\)|\\v|[\x00-\x08\x0b\x0c\x0e-\x1f]")
 
 
 class Reply(NamedTuple):
@@ -25,7 +27,7 @@ class Reply(NamedTuple):
 
 
 def read_json(frame: bytes | bytearray, expected_type: str) -> dict[str, Any]:
-    message = _parse(frame)
+    message = parse_json(frame)
     kind = message.get("type") if isinstance(message, dict) else None
     if kind == "error":
         raise GdqnError(str(message.get("message")))
@@ -43,7 +45,7 @@ def read_packed(frame: bytearray, layout: Layout, n_agents: int) -> Reply:
         floats = np.frombuffer(frame, "<f4", count, offset=8)
         rows = floats[n_agents:].reshape(-1, layout.width)
         endings, next_terminal = {}, n_agents
-        for agent, has_terminal, info in _parse(frame[8 + 4 * count :]):
+        for agent, has_terminal, info in parse_json(frame[8 + 4 * count :]):
             if has_terminal:
                 info["terminal_observation"] = rows[next_terminal]
                 next_terminal += 1
@@ -121,12 +123,14 @@ def _image(text: str, channels: int, height: int, width: int) -> np.ndarray:
     return pixels[:, :, :channels].transpose(2, 0, 1)
 
 
-def _parse(frame: bytes | bytearray) -> Any:
+def parse_json(frame: bytes | bytearray) -> Any:
+    """JSON as Godot writes it."""
     try:
         return orjson.loads(frame)
     except orjson.JSONDecodeError:
+        mended = _CONTROL.sub(lambda found: found[1] or b"?", _NOT_FINITE.sub(b"null", frame))
         try:
-            return orjson.loads(_NOT_FINITE.sub(b"null", frame))
+            return orjson.loads(mended)
         except orjson.JSONDecodeError:
             raise _garbled(f"broken JSON ({bytes(frame[:60])!r})") from None
 

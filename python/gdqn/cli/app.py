@@ -1,13 +1,14 @@
 """The `gdqn` program. Commands import torch only when they run, so `--help` is quick."""
 
 import importlib
+import re
 import sys
 
 import typer
 
-from gdqn import interrupts
-from gdqn.cli.output import note
-from gdqn.errors import GdqnError
+from gdqn import interrupts, paths
+from gdqn.cli.output import note, prepare_streams
+from gdqn.errors import GdqnError, file_trouble
 
 # In the order of --help. Each is a module of this package with a `command` function.
 COMMANDS = (
@@ -32,11 +33,19 @@ for _name in COMMANDS:
 
 def main() -> None:
     interrupts.install()
+    prepare_streams()
+    sys.argv[1:] = map(_with_home, sys.argv[1:])
     try:
         app(prog_name="gdqn")
     except GdqnError as error:
         note(f"error: {error}")
         sys.exit(1)
     except OSError as error:
-        note(f"error: {error}. Check the path, its permissions and the free disk space.")
+        where = f"{error.filename}: " if error.filename else ""
+        note(f"error: {where}{file_trouble(error)}")
         sys.exit(1)
+
+
+def _with_home(argument: str) -> str:
+    """A shell leaves the ~ of `--out=~/x` alone, which would make a folder named ~."""
+    return re.sub(r"^(--[\w-]+=|)~(?=/|$)", lambda m: f"{m[1]}{paths.typed('~')}", argument)

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from gdqn import atomic
+from gdqn import atomic, paths
 from gdqn.cli import options
 from gdqn.cli.agent_choice import choose_model, open_game
 from gdqn.cli.output import report
@@ -49,7 +49,7 @@ def command(
     Example: gdqn export-model --format godot --out my_game/policy.json
     """
     kind = kind or (Format.ONNX if out.suffix.lower() == ".onnx" else Format.GODOT)
-    path = _destination(out.expanduser().absolute(), kind)
+    path = _destination(paths.typed(out).absolute(), kind)
     agent = choose_model(model, level)
     layout = None
     if env_path:

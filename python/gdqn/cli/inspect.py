@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from gdqn import paths
 from gdqn.atomic import write_bytes
 from gdqn.cli import options
 from gdqn.cli.agent_choice import EVALUATION_ARENAS, choose_model, open_game
@@ -116,10 +117,11 @@ def _check_options(
 
 def _load(given: str | None, level: str | None, any_game: bool) -> Subject:
     load_torch()
-    from gdqn.inspector.subject import Subject, load_latest
+    from gdqn.dqn.checkpoint import load_latest
+    from gdqn.inspector.subject import Subject
     from gdqn.tabular.table import is_table, load_table
 
-    path = Path(given or "").expanduser()
+    path = paths.typed(given or "")
     if is_table(path) or path.suffix.lower() == ".json":
         return Subject.of_table(path, load_table(path))
     if path.suffix == ".pt":

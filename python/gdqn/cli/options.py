@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-MAX_SEED = 2**31 - 1
+from gdqn.seeds import MAX_SEED
 
 Json = Annotated[bool, typer.Option("--json", help="Print the result as one JSON object.")]
 Seed = Annotated[

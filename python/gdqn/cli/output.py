@@ -1,5 +1,7 @@
 """Results go to standard output; notes and progress go to standard error."""
 
+import io
+import os
 import sys
 from collections.abc import Mapping
 from typing import Any
@@ -12,6 +14,13 @@ results = Console(markup=False, highlight=False, emoji=False)
 notes = Console(stderr=True, markup=False, highlight=False, emoji=False)
 
 
+def prepare_streams() -> None:
+    """Files and pipes get UTF-8, on Windows too. A terminal shows ? for a character it lacks."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
+
+
 def note(message: str) -> None:
     notes.print(message, soft_wrap=True)
 
@@ -21,6 +30,7 @@ def report(values: Mapping[str, Any], as_json: bool, *for_people: RenderableType
     if as_json:
         options = orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_APPEND_NEWLINE
         sys.stdout.buffer.write(orjson.dumps(values, default=_plain, option=options))
+        sys.stdout.flush()  # Here a failure still gets its message.
         return
     for part in for_people:
         results.print(part, soft_wrap=isinstance(part, str))
@@ -28,4 +38,6 @@ def report(values: Mapping[str, Any], as_json: bool, *for_people: RenderableType
 
 def _plain(value: Any) -> Any:
     """What orjson leaves to us: paths, and arrays that are not contiguous."""
-    return value.tolist() if hasattr(value, "tolist") else str(value)
+    if hasattr(value, "tolist"):
+        return value.tolist()
+    return os.fsencode(str(value)).decode(errors="replace")

@@ -19,6 +19,8 @@ from gdqn.errors import GdqnError
 if TYPE_CHECKING:
     from gdqn.export.playing import Request
 
+CLIP_SECONDS = 6
+
 
 def command(
     model: options.Model = None,
@@ -36,7 +38,9 @@ def command(
     record: Annotated[
         Path | None, typer.Option(metavar="FILE.gif", help="Save a clip instead of playing on.")
     ] = None,
-    seconds: Annotated[float, typer.Option(min=0.1, max=60, help="The clip's length.")] = 6,
+    seconds: Annotated[
+        float | None, typer.Option(min=0.1, max=60, help="The clip's length. Default: 6.")
+    ] = None,
     overlay: Annotated[bool, typer.Option(help="Start with the rays and Q-values shown.")] = True,
     seed: options.Seed = None,
     godot: options.Godot = None,
@@ -48,6 +52,8 @@ def command(
 
     Example: gdqn play --level rush_hour
     """
+    if seconds and not record:
+        raise GdqnError("--seconds is a clip's length. Add --record FILE.gif, or use --episodes.")
     _check_mode(editor, headless, record, episodes)
     request = _request(model, level, keeps_shipped=not headless)
     from gdqn.dqn.evaluation import quotas
@@ -70,7 +76,7 @@ def command(
         return
     request = dataclasses.replace(request, quotas=[episodes] if episodes else [])
     if record:
-        path = record.expanduser().absolute()
+        path, seconds = paths.typed(record).absolute(), seconds or CLIP_SECONDS
         with notes.status(f"Recording {seconds:g} seconds"):
             endings = clip.record(game, request, seconds, path)
         note(f"Wrote {path} ({path.stat().st_size / 1e6:.1f} MB)")

@@ -22,12 +22,6 @@ if TYPE_CHECKING:
     from gdqn.dqn.evaluation import Score
     from gdqn.dqn.training import Run
 
-# A checkpoint's weights, stored returns and best score hold only for these as they were.
-FIXED_ON_RESUME = (
-    *("net_arch", "normalize_observations", "gamma", "n_steps"),
-    *("level", "rewards", "action_bins", "action_repeat"),
-)
-
 
 def command(
     config: Annotated[
@@ -65,6 +59,7 @@ def command(
     from gdqn.bridge.fleet import Fleet
     from gdqn.dqn import run_folder
     from gdqn.dqn.config import chosen_settings, resolve
+    from gdqn.dqn.record import resumed_settings
 
     started = time.monotonic()
     flags = {"level": level, "env_path": env_path, "seed": seed, "game_args": game_args}
@@ -76,15 +71,16 @@ def command(
             folder = run_dir or next(
                 iter(run_folder.recent_runs(run_folder.CONFIG)), paths.DEFAULT_RUN
             )
-            chosen = _resumed(folder, chosen)
+            chosen = resumed_settings(folder, chosen)
             stack.enter_context(run_folder.claim_existing(folder))
             note(f"Resuming {folder}.")
-        run = _prepare(stack.enter_context(Fleet(resolve(chosen), godot, note)), chosen)
+        fleet = stack.enter_context(Fleet(resolve(chosen), godot, note))
+        run = _prepare(fleet, chosen, folder if resume else None)
         if not resume:
             folder = stack.enter_context(run_folder.claim_new(run_dir or paths.DEFAULT_RUN, note))
         score = _train(run, folder)
     result = {
-        "run_dir": str(folder),
+        "run_dir": folder,
         "timesteps": run.learner.num_timesteps,
         "seconds": time.monotonic() - started,
         "steps_per_second": run.steps_per_second,
@@ -94,39 +90,43 @@ def command(
     report(result, as_json, _summary(result, run, score))
 
 
-def _resumed(folder: Path, chosen: dict[str, Any]) -> dict[str, Any]:
-    from gdqn.dqn.config import resolve
-    from gdqn.dqn.record import read_run_config
-    from gdqn.settings import merged
-
-    saved = read_run_config(folder) | {"viz": False}
-    other_source = (
-        {"editor": False, "env_path": None} if {"editor", "env_path"} & set(chosen) else {}
-    )
-    values = merged(saved, other_source, chosen)
-    before, after = resolve(saved), resolve(values)
-    for key in FIXED_ON_RESUME:
-        if getattr(before, key) != getattr(after, key):
-            raise GdqnError(
-                f"{folder} was trained with {key} = {getattr(before, key)}, which cannot change "
-                "on --resume. Leave it as it was, or start a new run."
-            )
-    return values
-
-
-def _prepare(fleet: Fleet, chosen: dict[str, Any]) -> Run:
+def _prepare(fleet: Fleet, chosen: dict[str, Any], resumed: Path | None) -> Run:
     load_torch()
     from gdqn.bridge.options import DEFAULT_LEVEL
     from gdqn.bridge.vec_env import GodotVecEnv
+    from gdqn.dqn.checkpoint import check_fits
     from gdqn.dqn.config import resolve
+    from gdqn.dqn.run_folder import CHECKPOINT
     from gdqn.dqn.training import Run
 
+    if resumed:
+        fleet.connect(lambda layout: check_fits(resumed / CHECKPOINT, layout))
     env = GodotVecEnv(fleet)
     level = {"level": chosen.get("level") or DEFAULT_LEVEL} if fleet.is_our_game else {}
     config = resolve(chosen | level | {"n_envs": fleet.options.n_envs}, fleet.is_our_game)
+    run = Run(config, env)
+    if resumed:
+        run.restore(resumed)
+    _announce(run)
+    return run
+
+
+def _announce(run: Run) -> None:
+    """Says what is about to happen, above all when nothing will be learned."""
+    env, total, done = run.env, run.config.total_timesteps, run.learner.num_timesteps
+    if done >= total:
+        note(
+            f"The run already has {done:,} steps, so it is only scored again. To train on, give "
+            "a larger total with --timesteps."
+        )
+        return
     processes = f"{env.n_parallel} process{'es' if env.n_parallel > 1 else ''}"
     note(f"Training {env.num_envs} agents in {processes}: {env.layout.summary()}.")
-    return Run(config, env)
+    if total <= run.config.learning_starts:
+        note(
+            f"Nothing will be learned: the first {run.config.learning_starts:,} steps are random "
+            "play. Raise --timesteps, or lower learning_starts."
+        )
 
 
 def _train(run: Run, folder: Path) -> Score:
@@ -144,7 +144,7 @@ def _train(run: Run, folder: Path) -> Score:
 
 
 def _summary(result: dict[str, Any], run: Run, score: Score) -> str:
-    folder = shlex.quote(result["run_dir"])
+    folder = shlex.quote(str(result["run_dir"]))
     if run.env.fleet.options.editor:
         game = " --editor"
     else:

@@ -82,9 +82,14 @@ def chosen_settings(
     """A config file or a shipped config's name, then the flags that are given, then `--set`."""
     values: dict[str, Any] = {}
     if config:
-        path, shipped = Path(config).expanduser(), _shipped()
+        path, shipped = paths.typed(config), _shipped()
         if not path.is_file() and path.parent in (Path(), Path("configs")):
             path = shipped.get(canonical(path.stem), path)
+        if path.is_dir():
+            raise GdqnError(
+                f"{config} is a folder. Give a YAML file, or carry a run on with "
+                "--resume --run-dir FOLDER."
+            )
         if not path.is_file():
             raise GdqnError(
                 f"There is no config at {config}. {suggest(path.stem, sorted(shipped))}"

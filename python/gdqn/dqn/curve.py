@@ -25,9 +25,9 @@ def draw_curve(path: Path, training: list[dict[str, Any]], greedy: list[dict[str
         axes.set(title=PANELS[key], xlabel="Transitions", xlim=(0, None))
         axes.xaxis.set_major_formatter(EngFormatter(sep=""))
         if key == "success_rate":
-            axes.set_ylim(0, 1.02)
+            axes.set_ylim(-0.02, 1.02)
             axes.yaxis.set_major_formatter(PercentFormatter(1))
         axes.grid(alpha=0.25)
-    axes.legend(loc="lower right")
+    axes.legend(loc="best")
     with atomic.replacing(path) as file:
         figure.savefig(file, format="png", dpi=100)

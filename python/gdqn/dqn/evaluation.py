@@ -11,6 +11,7 @@ from stable_baselines3.common.vec_env import VecEnv
 from gdqn.bridge.episodes import TRUNCATED
 from gdqn.confidence import mean_margin, rate_interval
 from gdqn.dqn.rollout import Policy, rollout
+from gdqn.errors import GdqnError
 
 # Fewer episodes than this say too little to end an evaluation early.
 MIN_FIRST_ROUND = 16
@@ -69,6 +70,8 @@ def evaluate(
     is_enough: Callable[[Score], bool] | None = None,
 ) -> Score:
     """`is_enough` sees the score of every agent's first episode, and may settle for it."""
+    if episodes < 1:
+        raise GdqnError(f"A score needs at least one episode, not {episodes}. Ask for more.")
     if seed is not None:
         env.seed(seed)
     left = quotas(episodes, env.num_envs)

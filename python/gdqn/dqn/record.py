@@ -1,6 +1,7 @@
 """A run's written record: its resolved config, versions and scores."""
 
 import platform
+import shlex
 from importlib import metadata
 from pathlib import Path
 from typing import Any
@@ -9,12 +10,17 @@ import orjson
 
 from gdqn import atomic
 from gdqn.dqn import run_folder
-from gdqn.dqn.config import TrainConfig
+from gdqn.dqn.config import TrainConfig, resolve
 from gdqn.errors import GdqnError
-from gdqn.settings import read_values
+from gdqn.settings import merged, read_values, validated
 
 FORMAT = 1
 PACKAGES = ("gdqn", "stable_baselines3", "godot_rl", "gymnasium", "torch", "numpy")
+# A checkpoint's weights, stored returns and best score hold only for these as they were.
+FIXED_ON_RESUME = (
+    *("net_arch", "normalize_observations", "gamma", "n_steps"),
+    *("level", "rewards", "action_bins", "action_repeat"),
+)
 
 
 def write_record(
@@ -27,20 +33,53 @@ def write_record(
     versions = {name: metadata.version(name) for name in PACKAGES}
     versions |= {"python": platform.python_version(), "godot": godot_version or "unknown"}
     record = {"format": FORMAT, "versions": versions, "result": result, "evaluations": evaluations}
+    record["fixed"] = _fixed(config)
     atomic.write_bytes(folder / run_folder.RECORD, orjson.dumps(record, option=orjson.OPT_INDENT_2))
     atomic.write_bytes(folder / run_folder.CONFIG, config.to_yaml().encode())
 
 
-def read_run_config(folder: Path) -> dict[str, Any]:
-    """The settings of a run that is to be resumed."""
-    try:
-        is_newer = orjson.loads((folder / run_folder.RECORD).read_bytes())["format"] > FORMAT
-        values = read_values(folder / run_folder.CONFIG)
-    except (OSError, ValueError, LookupError, TypeError):
+def resumed_settings(folder: Path, chosen: dict[str, Any]) -> dict[str, Any]:
+    """The settings of the run in `folder`, under those that the user has now `chosen`."""
+    config = folder / run_folder.CONFIG
+    if not config.is_file():
         raise GdqnError(
             f"There is no run to resume in {folder}. Give its folder with --run-dir, or leave "
             "out --resume to start one."
-        ) from None
-    if is_newer:
-        raise GdqnError(f"{folder} was saved by a newer gdqn. Upgrade gdqn to resume it.")
+        )
+    fixed, saved = _read_fixed(folder), read_values(config)
+    validated(TrainConfig, saved, str(config))
+    if missing := [key for key in TrainConfig.model_fields if key not in saved]:
+        raise GdqnError(f"{config} has lost its key '{missing[0]}'. Restore it, or train again.")
+    if not (folder / run_folder.CHECKPOINT).is_file():
+        raise GdqnError(
+            f"{folder} has no {run_folder.CHECKPOINT} to carry on from. To start it afresh, run "
+            f"`gdqn train {shlex.quote(str(config))}`."
+        )
+    names_a_game = {"editor", "env_path"} & set(chosen)
+    no_game = {"editor": False, "env_path": None} if names_a_game else {}
+    values = merged(saved, {"viz": False}, no_game, chosen)
+    for key, value in _fixed(resolve(values)).items():
+        if value != fixed[key]:
+            raise GdqnError(
+                f"{folder} was trained with {key} = {fixed[key]}, which cannot change on "
+                "--resume. Leave it as it was, or start a new run."
+            )
     return values
+
+
+def _fixed(config: TrainConfig) -> dict[str, Any]:
+    """Kept in the record as well, so that an edit to the run's config is noticed."""
+    return config.model_dump(mode="json", include=set(FIXED_ON_RESUME))
+
+
+def _read_fixed(folder: Path) -> dict[str, Any]:
+    path = folder / run_folder.RECORD
+    try:
+        record = orjson.loads(path.read_bytes())
+        if record["format"] > FORMAT:
+            raise GdqnError(f"{folder} was saved by a newer gdqn. Upgrade gdqn to resume it.")
+        return {key: record["fixed"][key] for key in FIXED_ON_RESUME}
+    except (FileNotFoundError, ValueError, LookupError, TypeError):
+        raise GdqnError(
+            f"{path} is missing or damaged. Restore it from a copy, or train without --resume."
+        ) from None

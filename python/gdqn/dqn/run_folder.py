@@ -2,6 +2,7 @@
 
 import hashlib
 import itertools
+import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -21,7 +22,7 @@ FILES = (BEST_MODEL, CHECKPOINT, CONFIG, CURVE, RECORD)
 
 def model_file(source: str | Path) -> Path:
     """A zip, with or without `.zip`, or a run folder's best model."""
-    path = Path(source).expanduser()
+    path = paths.typed(source)
     for candidate in (path, Path(f"{path}.zip"), path / BEST_MODEL):
         if candidate.is_file():
             return candidate
@@ -35,7 +36,7 @@ def recent_runs(holding: str) -> list[Path]:
     """The runs started from this folder that hold the named file, newest first."""
     folders = {folder.resolve(): folder for folder in paths.RUNS.glob("*")}
     if _pointer().is_file():
-        folder = Path(_pointer().read_text(encoding="utf-8"))
+        folder = Path(os.fsdecode(_pointer().read_bytes()))
         folders.setdefault(folder.resolve(), folder)
     files = [folder / holding for folder in folders.values() if (folder / holding).is_file()]
     return [file.parent for file in sorted(files, key=lambda x: x.stat().st_mtime, reverse=True)]
@@ -52,7 +53,7 @@ def claim_new(wanted: Path, tell: Callable[[str], None]) -> Iterator[Path]:
                 if folder != wanted:
                     tell(f"{wanted} is in use and stays as it is. This run goes to {folder}.")
                 folder.mkdir(exist_ok=True)
-                atomic.write_bytes(_pointer(), str(folder).encode())
+                atomic.write_bytes(_pointer(), bytes(folder))
                 yield folder
                 return
 

@@ -41,6 +41,8 @@ class Status(NamedTuple):
 class History:
     """What a checkpoint remembers of the run, beside the learner."""
 
+    # The most agents that have trained at once.
+    n_agents: int
     seconds: float = 0.0
     resets: int = 0
     training: list[dict[str, Any]] = field(default_factory=list)
@@ -54,12 +56,26 @@ class Run:
         settings = config.learner_settings()
         settings["buffer_size"] = min(config.buffer_size, config.total_timesteps + env.num_envs)
         self.learner = Learner(env, config.seed, **settings)
-        self.history = History()
+        self.history = History(env.num_envs)
         # Transitions a second in this process, evaluations left out.
         self.steps_per_second = 0.0
         self._learned = (0, 0.0)
         self._latest: Score | None = None
+        self._best: tuple[float, float] | None = None
         self._plan = EvaluationPlan(config, env.num_envs)
+
+    def restore(self, folder: Path) -> None:
+        """Takes up the run in `folder` where its checkpoint left it. It writes nothing."""
+        self.history = History(**restore_checkpoint(folder / run_folder.CHECKPOINT, self.learner))
+        self._best = _saved_rank(folder)
+        # A run ends on a whole row of agents, so it may have passed its total by less than one.
+        done = self.learner.num_timesteps
+        if self.config.total_timesteps <= done - self.history.n_agents:
+            raise GdqnError(
+                f"{folder} already has {done:,} steps, and --timesteps is the new total, not the "
+                "steps to add. Give a larger one."
+            )
+        self.history.n_agents = max(self.history.n_agents, self.env.num_envs)
 
     def train(
         self,
@@ -67,19 +83,17 @@ class Run:
         on_status: Callable[[Status], None] = lambda _status: None,
         on_evaluation: Callable[[int, Score], None] = lambda _timesteps, _score: None,
     ) -> Score:
-        """Carries on from the folder's checkpoint, if any. Returns the best model's final score."""
+        """Saves into `folder`, and returns the best model's final score."""
         self.folder = folder
-        if (folder / run_folder.CHECKPOINT).exists():
-            self.history = History(
-                **restore_checkpoint(folder / run_folder.CHECKPOINT, self.learner)
-            )
         self._started = time.monotonic() - self.history.seconds
         self._saved_at = time.monotonic()
-        self._best = _saved_rank(folder)
         self._record()
         with contextlib.closing(Metrics(folder, self.learner.num_timesteps)) as self._metrics:
             try:
                 self._learn_and_evaluate(on_status, on_evaluation)
+            except KeyboardInterrupt:
+                self._checkpoint()
+                raise
             except BaseException:
                 with contextlib.suppress(GdqnError):  # The first error is the one to report.
                     self._checkpoint()
@@ -193,9 +207,10 @@ class Run:
         write_record(self.folder, self.config, godot, self.history.evaluations, result)
 
     def _checkpoint(self) -> None:
-        self.history.seconds = time.monotonic() - self._started
-        history = dataclasses.asdict(self.history)
-        save_checkpoint(self.folder / run_folder.CHECKPOINT, self.learner, history)
+        with interrupts.held():
+            self.history.seconds = time.monotonic() - self._started
+            history = dataclasses.asdict(self.history)
+            save_checkpoint(self.folder / run_folder.CHECKPOINT, self.learner, history)
         self._saved_at = time.monotonic()
 
     def _point(self, score: Score) -> dict[str, Any]:
@@ -212,7 +227,13 @@ class Run:
 
 def _saved_rank(folder: Path) -> tuple[float, float] | None:
     """The model carries its own score, as it may be newer than the checkpoint."""
-    if not (folder / run_folder.BEST_MODEL).exists():
+    path = folder / run_folder.BEST_MODEL
+    if not path.exists():
         return None
-    card = load_model(folder).card
+    try:
+        card = load_model(path).card
+    except GdqnError:
+        raise GdqnError(
+            f"{path} is damaged. Delete it and resume: the next evaluation saves a new one."
+        ) from None
     return card.rank if card else None

@@ -30,7 +30,7 @@ class Installation:
 
 def install_addon(project: Path, source: Path = paths.GODOT_PROJECT / FOLDER) -> Installation:
     """`project` is a project's folder or its project.godot."""
-    project = project.expanduser().absolute()
+    project = paths.typed(project).absolute()
     if project.name == "project.godot":
         project = project.parent
     if not (project / "project.godot").is_file():

@@ -14,7 +14,8 @@ from typing import Any
 import orjson
 
 from gdqn import atomic, interrupts, paths
-from gdqn.bridge.process import GameProcess, find_executable
+from gdqn.bridge.process import DETACHED, GameProcess, find_executable
+from gdqn.bridge.replies import parse_json
 from gdqn.errors import GdqnError
 
 POLL_SECONDS = 0.02
@@ -65,7 +66,7 @@ def play(
         finally:
             if process:
                 process.stop(0)
-        outcome = orjson.loads(result.read_bytes())
+        outcome = parse_json(result.read_bytes())
     if outcome["problem"]:
         raise GdqnError(outcome["problem"].replace(f" '{Path(work).as_posix()}/policy.json'", ""))
     return list(outcome["endings"])
@@ -87,7 +88,7 @@ def open_editor(godot: Path, project: Path, request: Request) -> int:
             stdin=subprocess.DEVNULL,
             stdout=output,
             stderr=subprocess.STDOUT,
-            start_new_session=True,
+            **DETACHED,
         )
     with suppress(subprocess.TimeoutExpired):
         if code := editor.wait(EDITOR_START_SECONDS):

@@ -1,17 +1,13 @@
 """The thing under inspection: a Q-network from a zip or a checkpoint, or a Q-table."""
 
-import copy
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
 import numpy as np
-from torch.nn.utils import vector_to_parameters
 
 from gdqn.bridge.layout import Layout
-from gdqn.dqn.checkpoint import read_checkpoint
-from gdqn.dqn.model import Model, check_same_layout, load_model
-from gdqn.dqn.scaling import Scaling
+from gdqn.dqn.model import Model, check_same_layout
 from gdqn.errors import GdqnError
 from gdqn.tabular.table import QTable
 
@@ -73,28 +69,3 @@ class Subject:
         if self.table:
             return f"a table of {len(self.table.q)} states and {actions}"
         return f"a network with {len(self.observation_names)} inputs and {actions}"
-
-
-def load_latest(checkpoint: Path) -> Model:
-    """The network in a run's checkpoint. The best model beside it gives the layers and gamma."""
-    content = read_checkpoint(checkpoint)
-    best = load_model(checkpoint.parent)
-    q_net = copy.deepcopy(best.q_net)
-    try:
-        state = content["learner"]
-        weights = {
-            key.removeprefix("q_net."): tensor
-            for key, tensor in state["policy"].items()
-            if key.startswith("q_net.")
-        }
-        if any(key.endswith(".scale") for key in weights):
-            Scaling(len(best.observation_names)).attach(q_net.features_extractor)
-        q_net.load_state_dict(weights)
-        # As in a saved model, the running average stands in for the last update's weights.
-        vector_to_parameters(state["average"].clone(), q_net.parameters())
-    except (RuntimeError, LookupError, TypeError, AttributeError):
-        raise GdqnError(
-            f"{checkpoint} is not from the same run as {best.path}. Keep a checkpoint in its "
-            "run's folder."
-        ) from None
-    return replace(best, path=checkpoint, q_net=q_net, timesteps=state["timesteps"])

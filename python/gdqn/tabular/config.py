@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, PositiveInt
 
+from gdqn import paths
 from gdqn.errors import GdqnError
 from gdqn.paths import CONFIGS
 from gdqn.settings import Spelling, read_values, validated
@@ -113,4 +114,4 @@ def _map_rows(value: object, folder: Path) -> list[str]:
         return parse_map("\n".join(map(str, value)))
     if isinstance(value, str) and re.fullmatch(r"(?is)[sfhg\s,]*|.*\n.*", value):
         return parse_map(value)
-    return read_map(folder / Path(str(value)).expanduser())
+    return read_map(folder / paths.typed(str(value)))

@@ -80,7 +80,7 @@ def test_pickled_code_in_a_zip_never_runs(gdqn, stranger):
         new.writestr("policy.pth", old.read("policy.pth"))
     torch.save(Toucher(), "rigged.pt")
     assert len(gdqn("inspect", "rigged.zip", "--obs", "one.npy")["q_values"]) == 1
-    with pytest.raises(GdqnError, match="not a readable gdqn checkpoint"):
+    with pytest.raises(GdqnError, match="not a gdqn checkpoint"):
         gdqn("inspect", "rigged.pt", "--obs", "one.npy")
     assert not Path("ran").exists()
 
