@@ -159,7 +159,7 @@ def test_it_has_no_syntax_that_python_2_lacks():
 
 def test_the_pins_cover_every_dependency_and_extra():
     lines = (ROOT / "requirements.txt").read_text().splitlines()
-    pins = [Requirement(line) for line in lines if not line.startswith("#")]
+    pins = [Requirement(line) for line in lines if not line.startswith(("#", "--"))]
     versions = {canonicalize_name(pin.name): str(pin.specifier).removeprefix("==") for pin in pins}
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     for group in (project["dependencies"], *project["optional-dependencies"].values()):
