@@ -21,12 +21,12 @@ PASSWORD = "s3cret-of-the-test"
 SMALL = ("smoke", "--level", "tiny")
 
 
-def wait_until(condition, seconds=120):
+def wait_until(condition, worker, seconds=120):
     deadline = time.monotonic() + seconds
-    while not (found := condition()):
+    while not condition():
+        assert worker.poll() is None
         assert time.monotonic() < deadline
         time.sleep(0.02)
-    return found
 
 
 @pytest.fixture(scope="module")
@@ -93,8 +93,8 @@ def test_two_workers_share_a_study_and_one_is_killed(postgres, game_binary, tmp_
         for worker in workers:
             stack.callback(worker.kill)
 
-        wait_until(lambda: "Trial" in logs[0].read_text())
-        wait_until(lambda: killed_in_a_trial(victim, survivor, postgres))
+        wait_until(lambda: "Trial" in logs[0].read_text(), victim)
+        wait_until(lambda: killed_in_a_trial(victim, survivor, postgres), survivor)
         before = {n: trial for n, trial in trials_in(postgres).items() if trial[0] == "COMPLETE"}
         output = survivor.communicate(timeout=120)[0]
 
