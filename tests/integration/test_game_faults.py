@@ -2,11 +2,14 @@
 
 import shutil
 import socket
+import threading
 
 import numpy as np
 import psutil
 import pytest
 
+from gdqn.bridge.fleet import Fleet
+from gdqn.bridge.options import GameOptions
 from gdqn.bridge.vec_env import GodotVecEnv
 from gdqn.dqn.checkpoint import read_checkpoint
 from gdqn.errors import GdqnError
@@ -60,6 +63,24 @@ def test_a_game_that_never_connects_times_out(probe_binary):
 def test_a_frozen_game_times_out(probe_binary):
     with pytest.raises(GdqnError, match=r"not answered for 2 s.*reply_timeout"):
         play(probe_binary, "fault=freeze", reply_timeout=2, n_parallel=1)
+
+
+def test_the_editors_game_may_pause_for_longer_than_the_time_out(probe_binary):
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    command = [probe_binary, "--headless", f"--port={port}", "--link=gdqn"]
+    with Fleet(GameOptions(editor=True, port=port, reply_timeout=0.05)) as fleet:
+        game = psutil.Popen(command)
+        try:
+            env = GodotVecEnv(fleet)
+            game.suspend()
+            threading.Timer(0.5, game.resume).start()
+            assert len(env.reset()) == env.num_envs
+        finally:
+            game.kill()
+            game.wait()
+        with pytest.raises(GdqnError, match="The editor's game stopped"):
+            env.reset()
 
 
 def test_a_killed_game_is_noticed():

@@ -81,6 +81,14 @@ def test_several_keys_arrive_as_named(probe, link):
     assert report["last_action"] == {"move": 2, "jump": 1, "aim": [-1]}
 
 
+def test_a_models_game_may_be_named_by_flag_or_by_setting(gdqn, probe_binary):
+    gdqn("train", "smoke", "--env-path", probe_binary, "--timesteps", 600, "--run-dir", "run")
+    with pytest.raises(GdqnError, match="trained on another game"):
+        gdqn("eval", "run")
+    game = ["--set", f"env_path={probe_binary}", "--set", "n_parallel=1"]
+    assert gdqn("eval", "run", *game, "--episodes", 4)["episodes"] == 4
+
+
 def test_our_link_repeats_each_action(probe):
     with probe("link=gdqn", action_repeat=5) as env:
         env.reset()

@@ -1,5 +1,6 @@
 """`gdqn train --resume` on runs that are finished, damaged or edited."""
 
+import json
 import shutil
 from pathlib import Path
 
@@ -7,6 +8,7 @@ import pytest
 from typer.testing import CliRunner
 
 from gdqn.cli.app import app
+from gdqn.confidence import rate_interval
 from gdqn.dqn import training
 from gdqn.dqn.model import load_model
 from gdqn.errors import GdqnError
@@ -75,6 +77,13 @@ def test_a_finished_run_is_only_scored_and_its_total_cannot_shrink(gdqn):
     assert "only scored again" in gdqn.notes
     with pytest.raises(GdqnError, match="already has 1,008 steps, and --timesteps is the new"):
         gdqn(*RESUME, "--timesteps", 500)
+
+
+def test_the_final_score_comes_with_its_intervals():
+    result = json.loads((RUN / "run.json").read_text())["result"]
+    successes = result["outcomes"].get("goal", 0)
+    assert result["success_interval"] == pytest.approx(rate_interval(successes, 16))
+    assert result["reward_interval"][0] <= result["mean_reward"] <= result["reward_interval"][1]
 
 
 def test_another_game_is_refused_naming_both(gdqn, probe_binary):

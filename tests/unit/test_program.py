@@ -7,6 +7,8 @@ import sys
 
 import pytest
 
+from gdqn.cli import app
+
 TABULAR = [sys.executable, "-m", "gdqn", "tabular", "--episodes", "300"]
 INTERRUPTED_IMPORT = """
 import runpy, signal, sys
@@ -39,6 +41,14 @@ def test_a_file_in_place_of_a_folder_is_named(tmp_path):
     (tmp_path / "notes").write_text("mine")
     done = run([*TABULAR, "--plot", "notes"], tmp_path)
     assert done.returncode == 1 and b"notes: Part of that path is a file" in done.stderr
+
+
+def test_a_name_that_is_no_text_is_refused(monkeypatch, capsys):
+    monkeypatch.setattr(app, "app", lambda **_: "caf\udce9".encode())
+    monkeypatch.setattr(app.interrupts, "install", lambda: None)
+    with pytest.raises(SystemExit, match="1"):
+        app.main()
+    assert "is not valid text here" in capsys.readouterr().err
 
 
 def test_ctrl_c_while_the_program_loads_ends_it_quietly(tmp_path):

@@ -62,8 +62,6 @@ def open_game(
 
     trained: dict[str, Any] = {}
     if model and (card := model.card):
-        if card.game != OUR_GAME and not (flags.get("env_path") or flags.get("editor")):
-            raise GdqnError(f"{model.path} was trained on another game. Give it with --env-path.")
         trained = {
             "action_bins": card.layout.action_bins,
             "action_repeat": card.action_repeat or None,
@@ -71,7 +69,11 @@ def open_game(
         trained |= {"level": card.level, "rewards": card.rewards}
     given = {key: value for key, value in flags.items() if value is not None}
     values = merged(trained, given, parse_overrides(overrides or ()))
-    fleet = Fleet(validated(GameOptions, values), godot, note)
+    options = validated(GameOptions, values)
+    names_a_game = options.env_path or options.editor
+    if model and model.card and model.card.game != OUR_GAME and not names_a_game:
+        raise GdqnError(f"{model.path} was trained on another game. Give it with --env-path.")
+    fleet = Fleet(options, godot, note)
     try:
         load_torch()
         from gdqn.bridge.vec_env import GodotVecEnv

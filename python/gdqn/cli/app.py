@@ -40,6 +40,11 @@ def main() -> None:
     except GdqnError as error:
         note(f"error: {error}")
         sys.exit(1)
+    except UnicodeEncodeError as error:
+        note(
+            f"error: {error.object!a:.200} is not valid text here. Rename it, or set PYTHONUTF8=1."
+        )
+        sys.exit(1)
     except OSError as error:
         where = f"{error.filename}: " if error.filename else ""
         note(f"error: {where}{file_trouble(error)}")

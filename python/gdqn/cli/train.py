@@ -121,7 +121,7 @@ def _announce(run: Run) -> None:
         )
         return
     processes = f"{env.n_parallel} process{'es' if env.n_parallel > 1 else ''}"
-    note(f"Training {env.num_envs} agents in {processes}: {env.layout.summary()}.")
+    note(f"Training {env.num_envs} agents in {processes}.\nThe game has {env.layout.summary()}.")
     if total <= run.config.learning_starts:
         note(
             f"Nothing will be learned: the first {run.config.learning_starts:,} steps are random "
