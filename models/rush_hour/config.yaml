@@ -11,29 +11,30 @@ reply_timeout: 60.0
 port: 11008
 level: rush_hour
 n_envs: 256
-rewards: {goal: null, crash: null, timeout: null, step: null, progress: null}
-learning_rate: 0.003
+rewards: {goal: null, crash: null, timeout: null, step: -0.001, progress: null}
+learning_rate: 0.002
 final_learning_rate: 0.0
-buffer_size: 300000
+buffer_size: 500000
 learning_starts: 2000
 batch_size: 256
-tau: 0.3
-gamma: 0.99
+tau: 0.1
+gamma: 0.999
 train_freq: 128
 gradient_steps: 1
 target_update_interval: 256
-exploration_fraction: 0.1
+exploration_fraction: 0.02
 exploration_initial_eps: 1.0
 exploration_final_eps: 0.01
 max_grad_norm: 10.0
-net_arch: [64, 64]
+net_arch: [128, 128]
 device: cpu
-n_steps: 2
+n_steps: 3
 double_q: true
+average_updates: 300
 normalize_observations: false
-total_timesteps: 1000000
-eval_freq: 100000
-n_eval_episodes: 1000
+total_timesteps: 4000000
+eval_freq: 1000000
+n_eval_episodes: 3000
 n_final_episodes: 2000
 stop_success_rate: null
 stop_mean_reward: null

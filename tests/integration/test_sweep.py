@@ -32,7 +32,10 @@ def wait_until(condition, worker, seconds=120):
 @pytest.fixture(scope="module")
 def postgres():
     """The URL of a new server on loopback. PostgreSQL refuses to run as root."""
-    initdb = shutil.which("initdb") or max(Path("/usr/lib/postgresql").glob("*/bin/initdb"))
+    debians = Path("/usr/lib/postgresql").glob("*/bin/initdb")
+    initdb = shutil.which("initdb") or max(debians, default=None)
+    if not initdb:
+        pytest.fail("Install PostgreSQL: `sudo apt install postgresql`.", pytrace=False)
     user = "nobody" if os.geteuid() == 0 else None
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]

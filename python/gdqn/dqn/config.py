@@ -58,6 +58,7 @@ class LearnerConfig(Settings):
     n_steps: int = Field(1, ge=1, le=100)
     double_q: bool = False
     average_updates: Count = 1
+    huber_delta: float = Field(1.0, gt=0)
     normalize_observations: bool = False
 
 

@@ -119,7 +119,8 @@ class Learner(DQN):
     def update(self, batch: Batch) -> None:
         """One step of gradient descent on the TD error."""
         tensors = Batch(*(network.as_tensors(field, self.device) for field in batch))
-        self.latest = dqn_loss(self.q_net, self.q_net_target, tensors, self.config.double_q)
+        double_q, huber_delta = self.config.double_q, self.config.huber_delta
+        self.latest = dqn_loss(self.q_net, self.q_net_target, tensors, double_q, huber_delta)
         self.optimizer.descend(self.latest[0], self.max_grad_norm)
         self._n_updates += 1
         # Early on the average is shorter, so that it forgets the random start.

@@ -27,10 +27,14 @@ def td_target(
 
 
 def dqn_loss(
-    q_net: QFunction, target_net: QFunction, batch: Batch, double_q: bool
+    q_net: QFunction, target_net: QFunction, batch: Batch, double_q: bool, huber_delta: float = 1.0
 ) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
-    """The Huber loss of the TD error, with the Q-values and TD errors behind it."""
+    """The Huber loss of the TD error, with the Q-values and TD errors behind it.
+
+    An error beyond `huber_delta` pulls no harder than one of that size. That tames outliers, but
+    a rare disaster then counts for less than it costs, and the agent takes more risks.
+    """
     target = td_target(q_net, target_net, batch, double_q)
     q = q_net(batch.observations).gather(1, batch.actions.unsqueeze(1)).squeeze(1)
     td_error = target - q.detach()
-    return functional.smooth_l1_loss(q, target), q.detach(), td_error
+    return functional.huber_loss(q, target, delta=huber_delta), q.detach(), td_error

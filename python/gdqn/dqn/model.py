@@ -21,6 +21,7 @@ from gdqn.bridge.layout import Layout
 from gdqn.bridge.spaces import Observations, observation_space
 from gdqn.dqn import network
 from gdqn.dqn.optimizer import FlatAdam
+from gdqn.dqn.portable import portable
 from gdqn.dqn.run_folder import model_file
 from gdqn.errors import GdqnError
 
@@ -111,7 +112,8 @@ def write_model(
     adam |= {"weight_decay": 0, "params": list(range(len(weights)))}
     params = {"policy": both, "policy.optimizer": {"state": {}, "param_groups": [adam]}}
     content = io.BytesIO()
-    save_to_zip_file(content, data=attributes, params=params)
+    data = {name: portable(value) for name, value in attributes.items()}
+    save_to_zip_file(content, data=data, params=params)
     if card:
         with zipfile.ZipFile(content, "a") as archive:
             archive.writestr(CARD, card.model_dump_json(indent=1))

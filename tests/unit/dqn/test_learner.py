@@ -47,6 +47,7 @@ def test_the_td_target_by_hand():
     assert td_target(table(2.0, 0.0), table(3.0, 5.0), batch, True) == pytest.approx(3.7)
     loss, q, td_error = dqn_loss(table(2.0, 0.0), table(3.0, 5.0), batch, False)
     assert (q + 0.5 * td_error, loss) == pytest.approx((3.75, 3.0))
+    assert dqn_loss(table(2.0, 0.0), table(3.0, 5.0), batch, False, 4)[0] == 3.5**2 / 2
 
 
 @pytest.mark.parametrize("max_grad_norm", [10, 0.01])

@@ -1,6 +1,7 @@
 """`gdqn tabular`, with the files that people give it."""
 
 import json
+import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -27,7 +28,7 @@ def _scratch_folder(tmp_path, monkeypatch):
 
 
 def run(line):
-    arguments = ["tabular", *line.split(), "--json"]
+    arguments = ["tabular", *shlex.split(line), "--json"]
     return json.loads(CliRunner().invoke(app, arguments, catch_exceptions=False).stdout)
 
 
@@ -91,7 +92,7 @@ def test_configs_as_people_type_them(rows):
 
 @pytest.mark.parametrize("path", sorted((CONFIGS / "tabular").glob("*.yaml")), ids=lambda p: p.stem)
 def test_every_shipped_config_runs(path):
-    assert run(f"{path} --episodes 3 --set time_limit=5")["mean_length"] <= 5
+    assert run(f"{shlex.quote(str(path))} --episodes 3 --set time_limit=5")["mean_length"] <= 5
 
 
 @pytest.mark.parametrize(
