@@ -16,7 +16,7 @@ from gdqn.engine import cached_game
 from gdqn.errors import GdqnError
 
 LEVEL = "highway"
-OFFICIAL_CONFIG = "official_cross_the_road"
+OFFICIAL_CONFIG, QUICK_CONFIG = "official_cross_the_road", "highway_quick"
 HIGHWAY_MARK, HIGHWAY_EPISODES, OFFICIAL_EPISODES = 0.99, 1_000, 256
 SMOKE_STEPS, SMOKE_EPISODES = 1_024, 16
 SMOKE = {"total_timesteps": SMOKE_STEPS, "learning_starts": 256, "n_parallel": 1}
@@ -41,7 +41,7 @@ def tutorial(setup: Setup) -> Runs:
 
 def highway(setup: Setup) -> Runs:
     task = _highway_task(setup, {"success_rate": HIGHWAY_MARK})
-    ours = partial(run_gdqn, highway_settings(setup), task)
+    ours = partial(run_gdqn, highway_settings(setup, QUICK_CONFIG), task)
     return setup.in_turn({"gdqn": ours} | _tuned_peers(setup, LEVEL, task))
 
 
@@ -54,9 +54,9 @@ def speed(setup: Setup) -> Runs:
     return setup.in_turn({"gdqn": ours, "sb3_dqn": partial(run_peer, peer, task)})
 
 
-def highway_settings(setup: Setup) -> dict[str, Any]:
+def highway_settings(setup: Setup, config: str = LEVEL) -> dict[str, Any]:
     small = SMOKE | {"n_envs": 16} if setup.smoke else {}
-    return chosen_settings(LEVEL, {}, setup.overrides) | small
+    return chosen_settings(config, {}, setup.overrides) | small
 
 
 def same_work(config: TrainConfig, tuned: PeerConfig) -> PeerConfig:

@@ -12,7 +12,7 @@ import typer
 
 from gdqn import paths
 from gdqn.cli import options
-from gdqn.cli.loading import load_torch
+from gdqn.cli.loading import fit_threads, load_torch
 from gdqn.cli.output import note, report
 from gdqn.cli.scores import describe
 from gdqn.errors import GdqnError
@@ -105,6 +105,7 @@ def _prepare(fleet: Fleet, chosen: dict[str, Any], resumed: Path | None) -> Run:
     level = {"level": chosen.get("level") or DEFAULT_LEVEL} if fleet.is_our_game else {}
     config = resolve(chosen | level | {"n_envs": fleet.options.n_envs}, fleet.is_our_game)
     run = Run(config, env)
+    fit_threads(run.learner)
     if resumed:
         run.restore(resumed)
     _announce(run)
