@@ -1,13 +1,13 @@
 level: highway
 n_envs: 256
-total_timesteps: 1_000_000
+total_timesteps: 1_500_000
 learning_rate: 3e-3
 final_learning_rate: 0
 buffer_size: 300_000
 learning_starts: 2_000
 batch_size: 256
 train_freq: 128
-gamma: 0.99
+gamma: 0.995
 n_steps: 3
 double_q: true
 average_updates: 200
@@ -18,6 +18,6 @@ exploration_fraction: 0.04
 exploration_final_eps: 0.03
 net_arch: [64, 64]
 device: cpu
-eval_freq: 250_000
+eval_freq: 375_000
 n_eval_episodes: 2_000
 n_final_episodes: 2_000

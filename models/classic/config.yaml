@@ -31,6 +31,7 @@ device: cpu
 n_steps: 2
 double_q: true
 average_updates: 200
+huber_delta: 1.0
 normalize_observations: false
 total_timesteps: 1000000
 eval_freq: 250000

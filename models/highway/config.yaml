@@ -18,7 +18,7 @@ buffer_size: 300000
 learning_starts: 2000
 batch_size: 256
 tau: 0.15
-gamma: 0.99
+gamma: 0.995
 train_freq: 128
 gradient_steps: 1
 target_update_interval: 256
@@ -33,8 +33,8 @@ double_q: true
 average_updates: 200
 huber_delta: 10.0
 normalize_observations: false
-total_timesteps: 1000000
-eval_freq: 250000
+total_timesteps: 1500000
+eval_freq: 375000
 n_eval_episodes: 2000
 n_final_episodes: 2000
 stop_success_rate: null

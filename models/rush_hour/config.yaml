@@ -18,19 +18,20 @@ buffer_size: 500000
 learning_starts: 2000
 batch_size: 256
 tau: 0.1
-gamma: 0.999
+gamma: 0.997
 train_freq: 128
 gradient_steps: 1
 target_update_interval: 256
 exploration_fraction: 0.02
 exploration_initial_eps: 1.0
-exploration_final_eps: 0.01
+exploration_final_eps: 0.015
 max_grad_norm: 10.0
 net_arch: [128, 128]
 device: cpu
 n_steps: 3
 double_q: true
 average_updates: 300
+huber_delta: 10.0
 normalize_observations: false
 total_timesteps: 4000000
 eval_freq: 1000000

@@ -31,6 +31,7 @@ device: cpu
 n_steps: 1
 double_q: true
 average_updates: 1
+huber_delta: 1.0
 normalize_observations: true
 total_timesteps: 1000000
 eval_freq: 100000

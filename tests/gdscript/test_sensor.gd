@@ -60,3 +60,13 @@ func test_physics_rays_agree_with_the_rules():
 			}
 			for key in expected:
 				check_equal(seen[key + ".danger"] == 1.0, expected[key], level_name + " " + key)
+
+
+func test_reused_hits_equal_fresh_rays():
+	var arena = Arena.new(LevelLoader.new("rush_hour").level)
+	arena.rng.seed = 7
+	arena.reset()
+	var sensor = RowSensor.new(arena)
+	for time in 400:
+		var cell = Vector2i(time / 7 % 11, time / 29)
+		check_equal(sensor.observe(cell, time), RowSensor.new(arena).observe(cell, time))

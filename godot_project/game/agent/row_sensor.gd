@@ -20,8 +20,11 @@ var _space: BoardSpace
 var _rays: GdqnRaySensor
 ## The row that the physics space holds at each height. A row is placed when first sensed.
 var _placed: Array[Row] = []
-## Per row, the last cast's origin and lengths. Trees stand still, so a waiting player reuses them.
-var _last_casts := PackedVector3Array()
+## Per row, where its last two rays hit (x, y), and the range of origins that would hit the same
+## (z to w). Nothing moves in a row's frame, so rays are cast again only when the origin leaves it.
+var _hits := PackedVector4Array()
+## Per row, -1 if those rays started inside an obstacle, else 1.
+var _signs := PackedFloat32Array()
 
 
 func _init(arena: Arena) -> void:
@@ -29,7 +32,8 @@ func _init(arena: Arena) -> void:
 	_space = BoardSpace.new(arena.rows.size())
 	_rays = GdqnRaySensor.new(_space.direct_state(), REACH)
 	_placed.resize(arena.rows.size())
-	_last_casts.resize(arena.rows.size())
+	_hits.resize(arena.rows.size())
+	_signs.resize(arena.rows.size())
 
 
 static func names() -> PackedStringArray:
@@ -54,7 +58,7 @@ func observe(cell: Vector2i, time: int) -> PackedFloat32Array:
 		var y := clampi(cell.y + offset, 0, last_row)
 		var row := rows[y]
 		var velocity := row.velocity
-		var lengths := _cast(row, y, row.to_frame(cell.x, time + maxi(offset, 1) - 0.5))
+		var lengths := _lengths(row, y, row.to_frame(cell.x, time + maxi(offset, 1) - 0.5))
 		var needed := Level.PLAYER_RADIUS + absf(velocity) / 2
 		var left := lengths.x - needed
 		var right := lengths.y - needed
@@ -85,7 +89,7 @@ func rays(cell: Vector2i, time: int) -> Array[Dictionary]:
 			continue
 		var row := _arena.rows[y]
 		var from := cell.x - row.velocity * (maxi(offset, 1) - 0.5)
-		var lengths := _cast(row, y, row.to_frame(from, time))
+		var lengths := _lengths(row, y, row.to_frame(from, time))
 		for side: int in [-1, 1]:
 			var length := lengths.x if side < 0 else lengths.y
 			var ray := {"row": y, "from": from, "to": from + side * absf(length)}
@@ -101,20 +105,29 @@ static func _side_danger(length: float, needed: float) -> float:
 
 
 ## The lengths of the rays to the left and to the right; negative from inside an obstacle.
-func _cast(row: Row, y: int, x: float) -> Vector2:
-	if row.edges.is_empty():
-		return Vector2(REACH, REACH)
-	var last := _last_casts[y]
-	if _placed[y] != row:
-		_placed[y] = row
-		_space.place(row, y, REACH)
-	elif last.z == x:
-		return Vector2(last.x, last.y)
-	var origin := Vector2(x, y)
-	var left := _rays.distance(origin, Vector2.LEFT)
-	var inside := _rays.hit_normal.y < 0.0
-	var lengths := Vector2(left, _rays.distance(origin, Vector2.RIGHT))
-	if inside or _rays.hit_normal.y < 0.0:
-		lengths = -lengths
-	_last_casts[y] = Vector3(lengths.x, lengths.y, x)
-	return lengths
+func _lengths(row: Row, y: int, x: float) -> Vector2:
+	var hits := _hits[y]
+	if _placed[y] != row or x < hits.z or x > hits.w:
+		hits = _cast(row, y, x)
+	return Vector2(minf(x - hits.x, REACH), minf(hits.y - x, REACH)) * _signs[y]
+
+
+func _cast(row: Row, y: int, x: float) -> Vector4:
+	var hits := Vector4(-INF, INF, -INF, INF)
+	_signs[y] = 1.0
+	if not row.edges.is_empty():
+		if _placed[y] != row:
+			_space.place(row, y, REACH)
+		for side in 2:
+			var direction := Vector2.RIGHT if side else Vector2.LEFT
+			var length := _rays.distance(Vector2(x, y), direction)
+			hits[side + 2] = x
+			if length < REACH:
+				# Snapping drops the rounding, so that a hit does not depend on where it was cast from.
+				hits[side] = snappedf(x + direction.x * length, Row.GRAIN)
+				hits[side + 2] = hits[side]
+			if _rays.hit_normal.y < 0.0:
+				_signs[y] = -1.0
+	_placed[y] = row
+	_hits[y] = hits
+	return hits

@@ -71,12 +71,12 @@ func _lane(direction: int) -> Row:
 		var lengths := (
 			Level.TRUCK_LENGTHS if _rng.randf() < _level.truck_share else Level.CAR_LENGTHS
 		)
-		var end := start + _rng.randf_range(lengths.x, lengths.y)
+		var end := start + snappedf(_rng.randf_range(lengths.x, lengths.y), Row.GRAIN)
 		if end + _level.min_gap > row.loop_length:
 			break
 		edges.append(start)
 		edges.append(end)
-		start = end + _rng.randf_range(_level.min_gap, _level.max_gap)
+		start = end + snappedf(_rng.randf_range(_level.min_gap, _level.max_gap), Row.GRAIN)
 	row.edges = edges
 	# Meet the walker with a random point of a random gap, clear for its whole step.
 	var gap := _rng.randi_range(1, edges.size() >> 1) * 2

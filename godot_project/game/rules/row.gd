@@ -5,6 +5,9 @@ extends RefCounted
 ## Obstacles stand still in the row's own frame, which slides along the board with the traffic.
 ## On the board, the centre of column c is at x = c.
 
+## Every edge is a multiple of this.
+const GRAIN := 1.0 / 256
+
 ## Cells a step; positive is to the right, and 0 is a lawn.
 var velocity := 0.0
 ## Where each vehicle or clump of trees starts and ends in the row's frame, in rising order.
