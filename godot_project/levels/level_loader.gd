@@ -5,6 +5,7 @@ extends RefCounted
 const FOLDER := "res://levels"
 const DEFAULT := "highway"
 const MAX_FILE_BYTES := 100_000
+const MAX_NUMBER := 1_000_000
 
 ## Null when [member problem] is not empty.
 var level: Level
@@ -46,6 +47,8 @@ func _read(path: String) -> String:
 	var file := FileAccess.open(path, FileAccess.READ)
 	if file == null or file.get_length() > MAX_FILE_BYTES:
 		return "it is unreadable or over %d bytes. Give a level's .tres file." % MAX_FILE_BYTES
+	if 0 in FileAccess.get_file_as_bytes(path):
+		return "it is not UTF-8 text. Save it as UTF-8, or as a .tres file from Godot."
 	var lines := file.get_as_text().split("\n")
 	var keys_set := []
 	for number in lines.size():
@@ -74,7 +77,8 @@ func _assign(key: String, text: String) -> String:
 	var value := digits.to_float()
 	if not digits.is_valid_float() or not is_finite(value):
 		return "%s is '%s'. Write a number such as 0.5." % [key, text]
-	if level.get(key) is int and value != roundf(value):
-		return "%s is '%s'. Write a whole number." % [key, text]
+	if absf(value) > MAX_NUMBER or level.get(key) is int and value != roundf(value):
+		var kind := "whole number" if level.get(key) is int else "number"
+		return "%s is '%s'. Write a %s of at most %d." % [key, text, kind, MAX_NUMBER]
 	level.set(key, value)
 	return ""

@@ -3,7 +3,7 @@
 import torch
 from stable_baselines3 import DQN
 
-from gdqn.bridge.vec_env import GodotVecEnv
+from gdqn import GodotVecEnv
 
 with GodotVecEnv(level="highway", n_envs=1) as env:
     # DQN.load unpickles, so give it only your own files. `gdqn inspect` is safe with any.

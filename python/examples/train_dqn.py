@@ -4,9 +4,7 @@ import sys
 
 from stable_baselines3 import DQN
 
-from gdqn import paths
-from gdqn.bridge.vec_env import GodotVecEnv
-from gdqn.dqn.evaluation import evaluate
+from gdqn import GodotVecEnv, evaluate, paths
 from gdqn.dqn.run_folder import claim_new
 
 timesteps = int(sys.argv[1]) if len(sys.argv) > 1 else 300_000

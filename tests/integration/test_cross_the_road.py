@@ -125,6 +125,8 @@ def test_a_level_file_as_people_type_it(tmp_path):
         ("colums = 5", "line 1: unknown key 'colums'"),
         ("\nmin_speed = 0,3", "line 2: min_speed is '0,3'"),
         ("o\x01\vd = 1", r"unknown key 'o\?\?d'"),
+        ("board_seed = 1e30", "whole number of at most 1000000"),
+        ("c\0o\0l\0", "not UTF-8"),
         ("min_gap = 1", "min_gap must be at least 1.45"),
         (None, "does not exist. Choose from classic, highway"),
     ],

@@ -16,9 +16,10 @@ def describe(score: Score) -> str:
             f"Success      {score.success_rate:.2%}  (95% interval {low:.2%} to {high:.2%})"
         )
     low, high = score.reward_interval
+    spread = f"  (95% interval {low:.3f} to {high:.3f})" if score.episodes > 1 else ""
     shares = (f"{name} {count / score.episodes:.2%}" for name, count in score.outcomes.items())
     lines += [
-        f"Mean reward  {score.mean_reward:.3f}  (95% interval {low:.3f} to {high:.3f})",
+        f"Mean reward  {score.mean_reward:.3f}{spread}",
         f"Mean length  {score.mean_length:.1f} steps",
         f"Outcomes     {', '.join(shares)}",
     ]
