@@ -11,6 +11,8 @@ import torch
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 from gdqn.dqn.checkpoint import read_checkpoint
+from gdqn.dqn.evaluation import Score
+from gdqn.dqn.metrics import Metrics
 from gdqn.dqn.model import load_model
 from gdqn.errors import GdqnError
 from gdqn.settings import read_values
@@ -133,3 +135,17 @@ def test_a_refused_run_leaves_the_earlier_one_in_place(gdqn, arguments, message)
     with pytest.raises(GdqnError, match=message):
         gdqn("train", *arguments)
     assert list(Path().rglob("*.*")) == [RUN / "run.json"]
+
+
+@pytest.mark.filterwarnings("error::pytest.PytestUnhandledThreadExceptionWarning")
+def test_a_failed_write_of_the_metrics_is_raised_where_it_happens(tmp_path):
+    metrics = Metrics(tmp_path, 0)
+    score = Score.of([{"episode": {"r": 1.0, "l": 2}}])
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (1, limits[1]))
+    try:
+        with pytest.raises(OSError, match="too large"):
+            metrics.log_evaluation(score, 1)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+        metrics.close()

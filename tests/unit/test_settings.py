@@ -69,3 +69,9 @@ def test_set_beats_the_file_which_beats_the_levels_config(tmp_path):
 def test_a_resolved_config_reads_back_the_same(tmp_path, path):
     config = resolve(chosen_settings(path.stem, {}, ()))
     assert config_from(tmp_path, config.to_yaml()) == config
+
+
+@pytest.mark.parametrize("level", ["classic", "highway", "rush_hour", "tiny"])
+def test_each_shipped_agent_was_made_by_its_levels_config(level):
+    made_by = resolve(read_values(paths.MODELS / level / "config.yaml"))
+    assert made_by == resolve({"level": level})

@@ -137,7 +137,7 @@ def _train(run: Run, folder: Path) -> Score:
     try:
         with TrainingBar(run.config.total_timesteps) as bar:
             return run.train(folder, bar.show_status, bar.show_evaluation)
-    except (KeyboardInterrupt, GdqnError):
+    except (KeyboardInterrupt, GdqnError, OSError):
         if (folder / CHECKPOINT).exists():
             again = f"gdqn train --resume --run-dir {shlex.quote(str(folder))}"
             note(f"Training stopped. Carry on from its checkpoint with:\n  {again}")

@@ -1,10 +1,13 @@
 """Training metrics, under SB3's TensorBoard tags where SB3 has one."""
 
+import time
 from collections import deque
 from pathlib import Path
 from typing import Any
 
-from torch.utils.tensorboard import SummaryWriter
+from tensorboard.compat.proto.event_pb2 import Event, SessionLog
+from tensorboard.compat.proto.summary_pb2 import Summary
+from tensorboard.summary.writer.record_writer import RecordWriter
 
 from gdqn.dqn.evaluation import Score
 from gdqn.dqn.learner import Learner
@@ -16,8 +19,13 @@ WINDOW = 500
 
 class Metrics:
     def __init__(self, folder: Path, first_step: int) -> None:
-        # purge_step hides what a killed run logged after the checkpoint that is now resumed.
-        self._writer = SummaryWriter(str(folder / "tensorboard"), purge_step=first_step + 1)
+        # SummaryWriter writes from a thread, which prints a traceback when the disk is full.
+        path = folder / "tensorboard" / f"events.out.tfevents.{time.time_ns()}"
+        path.parent.mkdir(exist_ok=True)
+        self._writer = RecordWriter(path.open("wb", buffering=0))
+        self._emit(file_version="brain.Event:2")
+        # A start hides what a killed run logged after the checkpoint that is now resumed.
+        self._emit(step=first_step + 1, session_log=SessionLog(status=SessionLog.START))
         self._endings: deque[dict[str, Any]] = deque(maxlen=WINDOW)
         self._outcomes: dict[str, int] = {}
 
@@ -64,5 +72,8 @@ class Metrics:
         return rates
 
     def _write(self, values: dict[str, float], timesteps: int) -> None:
-        for tag, value in values.items():
-            self._writer.add_scalar(tag, value, timesteps)
+        scalars = [Summary.Value(tag=tag, simple_value=value) for tag, value in values.items()]
+        self._emit(step=timesteps, summary=Summary(value=scalars))
+
+    def _emit(self, **fields: Any) -> None:
+        self._writer.write(Event(wall_time=time.time(), **fields).SerializeToString())
