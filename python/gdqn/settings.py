@@ -85,11 +85,14 @@ def parse_overrides(pairs: Iterable[str]) -> dict[str, Any]:
         key, equals, text = pair.partition("=")
         if not equals:
             raise GdqnError(f"--set {pair} has no value. Write it as --set KEY=VALUE.")
-        value = _parse(text, f"--set {key}")
-        for part in reversed(key.split(".")):
-            value = {canonical(part): value}
-        values = merged(values, value)
+        values = merged(values, nested(key, _parse(text, f"--set {key}")))
     return values
+
+
+def nested(dotted_key: str, value: Any) -> dict[str, Any]:
+    """`rewards.goal` and 2 give {"rewards": {"goal": 2}}."""
+    head, dot, rest = dotted_key.partition(".")
+    return {canonical(head): nested(rest, value) if dot else value}
 
 
 def merged(*layers: Mapping[str, Any]) -> dict[str, Any]:

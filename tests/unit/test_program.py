@@ -45,7 +45,6 @@ def test_a_file_in_place_of_a_folder_is_named(tmp_path):
 
 def test_a_name_that_is_no_text_is_refused(monkeypatch, capsys):
     monkeypatch.setattr(app, "app", lambda **_: "caf\udce9".encode())
-    monkeypatch.setattr(app.interrupts, "install", lambda: None)
     with pytest.raises(SystemExit, match="1"):
         app.main()
     assert "is not valid text here" in capsys.readouterr().err

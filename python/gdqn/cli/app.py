@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from gdqn import interrupts, paths
+from gdqn import paths
 from gdqn.cli.output import note, prepare_streams
 from gdqn.errors import GdqnError, file_trouble
 
@@ -32,7 +32,6 @@ for _name in COMMANDS:
 
 
 def main() -> None:
-    interrupts.install()
     prepare_streams()
     sys.argv[1:] = map(_with_home, sys.argv[1:])
     try:

@@ -117,15 +117,13 @@ def _is_set(key: str, values: Any) -> bool:
 def _base_config(chosen: dict[str, Any], godot: Path | None) -> TrainConfig:
     """Starts the game once: its defaults depend on whether it is ours."""
     from gdqn.bridge.fleet import Fleet
-    from gdqn.bridge.options import DEFAULT_LEVEL
-    from gdqn.dqn.config import resolve
+    from gdqn.dqn.config import resolve, resolve_connected
 
     if resolve(chosen).editor:
         raise GdqnError("A sweep starts the game for each trial. Export it, and give --env-path.")
     with Fleet(resolve(chosen | {"n_parallel": 1}), godot, note) as fleet:
         fleet.connect()
-        level = {"level": chosen.get("level") or DEFAULT_LEVEL} if fleet.is_our_game else {}
-        return resolve(chosen | level, fleet.is_our_game)
+        return resolve_connected(chosen, fleet.is_our_game)
 
 
 def _sweep(

@@ -92,18 +92,16 @@ def command(
 
 def _prepare(fleet: Fleet, chosen: dict[str, Any], resumed: Path | None) -> Run:
     load_torch()
-    from gdqn.bridge.options import DEFAULT_LEVEL
     from gdqn.bridge.vec_env import GodotVecEnv
     from gdqn.dqn.checkpoint import check_fits
-    from gdqn.dqn.config import resolve
+    from gdqn.dqn.config import resolve_connected
     from gdqn.dqn.run_folder import CHECKPOINT
     from gdqn.dqn.training import Run
 
     if resumed:
         fleet.connect(lambda layout: check_fits(resumed / CHECKPOINT, layout))
     env = GodotVecEnv(fleet)
-    level = {"level": chosen.get("level") or DEFAULT_LEVEL} if fleet.is_our_game else {}
-    config = resolve(chosen | level | {"n_envs": fleet.options.n_envs}, fleet.is_our_game)
+    config = resolve_connected(chosen | {"n_envs": fleet.options.n_envs}, fleet.is_our_game)
     run = Run(config, env)
     fit_threads(run.learner)
     if resumed:

@@ -73,8 +73,10 @@ class TrainConfig(LearnerConfig, GameOptions):
     stop_mean_reward: float | None = None
     checkpoint_seconds: float = Field(60.0, gt=0)
 
-    def learner_settings(self) -> dict[str, Any]:
-        return self.model_dump(include=set(LearnerConfig.model_fields))
+    def learner_settings(self, n_agents: int) -> dict[str, Any]:
+        """The buffer is no larger than the run, which ends on a whole row of agents."""
+        size = min(self.buffer_size, self.total_timesteps + n_agents)
+        return self.model_dump(include=set(LearnerConfig.model_fields)) | {"buffer_size": size}
 
 
 def chosen_settings(
@@ -108,6 +110,12 @@ def resolve(chosen: Mapping[str, Any], our_game: bool = True) -> TrainConfig:
     # Naming a level is for the user: a game that turns out not to be ours has none.
     defaults.pop("level", None)
     return validated(TrainConfig, merged(defaults, chosen))
+
+
+def resolve_connected(chosen: Mapping[str, Any], our_game: bool) -> TrainConfig:
+    """Once the game has said whether it is ours, the config can name its level."""
+    level = {"level": chosen.get("level") or DEFAULT_LEVEL} if our_game else {}
+    return resolve({**chosen, **level}, our_game)
 
 
 def _shipped() -> dict[str, Path]:

@@ -53,9 +53,7 @@ class Run:
     def __init__(self, config: TrainConfig, env: GodotVecEnv) -> None:
         """Builds the learner, so that settings that cannot work fail before any folder is used."""
         self.config, self.env = config, env
-        settings = config.learner_settings()
-        settings["buffer_size"] = min(config.buffer_size, config.total_timesteps + env.num_envs)
-        self.learner = Learner(env, config.seed, **settings)
+        self.learner = Learner(env, config.seed, **config.learner_settings(env.num_envs))
         self.history = History(env.num_envs)
         # Transitions a second in this process, evaluations left out.
         self.steps_per_second = 0.0

@@ -91,9 +91,8 @@ def learn_network(
     truth: Truth, env: GodotVecEnv, config: TrainConfig, on_check: Callable[[int, Accuracy], None]
 ) -> Learned:
     """DQN on the rays of the running game, as `gdqn train` does it. It never sees Q*."""
-    settings, total = config.learner_settings(), config.total_timesteps
-    settings["buffer_size"] = min(config.buffer_size, total + env.num_envs)
-    learner = Learner(env, config.seed, **settings)
+    total = config.total_timesteps
+    learner = Learner(env, config.seed, **config.learner_settings(env.num_envs))
     history: dict[int, Accuracy] = {}
     for _ in learner.experience(total):
         steps = learner.num_timesteps

@@ -11,7 +11,7 @@ from pydantic import model_validator
 from gdqn import paths
 from gdqn.dqn.config import TrainConfig
 from gdqn.errors import GdqnError
-from gdqn.settings import Settings, canonical, merged, read_values, validated
+from gdqn.settings import Settings, canonical, merged, nested, read_values, validated
 
 DEFAULT_SPACE = paths.CONFIGS / "sweep" / "default.yaml"
 # Trials that differ in these are not judged on the same task, or by the same rule.
@@ -68,11 +68,7 @@ def _dotted(values: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
 
 
 def with_values(base: TrainConfig, values: Mapping[str, Any], source: str = "") -> TrainConfig:
-    layers = []
-    for key, value in values.items():
-        for part in reversed(key.split(".")):
-            value = {canonical(part): value}
-        layers.append(value)
+    layers = [nested(key, value) for key, value in values.items()]
     return validated(TrainConfig, merged(base.model_dump(), *layers), source or "the trial")
 
 
