@@ -9,12 +9,15 @@ gamma: 0.97
 n_steps: 3
 double_q: true
 average_updates: 100
+huber_delta: 10
 tau: 0.05
 target_update_interval: 64
 exploration_fraction: 0.2
 exploration_final_eps: 0.02
 net_arch: [128, 128]
 normalize_observations: true
+normalize_rewards: true
+detect_time_limit: true
 eval_freq: auto
 n_eval_episodes: auto
 n_final_episodes: auto

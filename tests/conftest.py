@@ -42,19 +42,30 @@ def gdqn(tmp_path, monkeypatch):
     return run
 
 
-@pytest.fixture(scope="session")
-def probe_binary(godot, tmp_path_factory):
-    """tests/games/probe: an outside game that can be told how to behave."""
+def export_test_game(godot, name, folder, addon=None):
     from gdqn import paths
     from gdqn.engine import export_game
 
-    addon = {
-        f"addons/gdqn/{path.name}": path.read_bytes()
-        for path in (paths.GODOT_PROJECT / "addons" / "gdqn").iterdir()
-        if path.is_file()
-    }
-    out = tmp_path_factory.mktemp("probe") / "probe"
-    return export_game(godot, out, Path(__file__).parent / "games" / "probe", addon)
+    own = (paths.GODOT_PROJECT / "addons" / "gdqn").iterdir()
+    addon = addon or {path.name: path.read_bytes() for path in own if path.is_file()}
+    files = {f"addons/gdqn/{file}": content for file, content in addon.items()}
+    return export_game(godot, folder / name, Path(__file__).parent / "games" / name, files)
+
+
+@pytest.fixture(scope="session")
+def probe_binary(godot, tmp_path_factory):
+    """tests/games/probe: an outside game that can be told how to behave."""
+    return export_test_game(godot, "probe", tmp_path_factory.mktemp("probe"))
+
+
+@pytest.fixture(scope="session")
+def playground_binary(godot, tmp_path_factory):
+    """tests/games/playground: small games that use the addon."""
+    return export_test_game(godot, "playground", tmp_path_factory.mktemp("playground"))
+
+
+def game_flags(binary, *arguments):
+    return ["--env-path", binary, *(f"--game-arg=--{argument}" for argument in arguments)]
 
 
 @pytest.fixture

@@ -10,8 +10,8 @@ const TRAINING_SHOW := "res://game/play/training_show.tscn"
 const DEFAULT_ARENAS := 16
 const MAX_ARENAS := 4096
 
-## The level to play: the name of a file in res://levels, or a path.
-@export var level := LevelLoader.DEFAULT
+## The level to play: the name of a file in res://levels, or a path. Empty is the default one.
+@export var level := ""
 ## A file from [code]gdqn export-model[/code]. Leave it empty for each level's shipped agent.
 @export_file("*.json") var policy_file := ""
 
@@ -23,6 +23,12 @@ var _play: Node
 
 
 func _ready() -> void:
+	if level.is_empty():
+		level = LevelLoader.default_name()
+	_link.game_name = ProjectSettings.get_setting("application/config/name")
+	_link.parameters = {
+		"level": LevelLoader.default_name(), "rewards": {}, "arenas": DEFAULT_ARENAS
+	}
 	var is_gdqn_play := GdqnArguments.parse().has("play")
 	if is_gdqn_play:
 		_link.listen_in_editor = false
@@ -34,15 +40,13 @@ func _ready() -> void:
 
 
 func _on_trainer_arrived(settings: Dictionary) -> void:
-	var level_name: String = settings.get("level", LevelLoader.DEFAULT)
-	var loader := LevelLoader.new(level_name, settings.get("rewards", {}))
+	var loader := LevelLoader.new(settings["level"], settings["rewards"])
 	if loader.problem:
 		_link.refuse(loader.problem)
 		return
 	if _play:
 		_play.free()  # At once: its agent must not be among those that the trainer gets.
-	_link.about = {"game": "CrossTheRoad", "level": level_name}
-	for index in clampi(int(settings.get("arenas", DEFAULT_ARENAS)), 1, MAX_ARENAS):
+	for index in clampi(int(settings["arenas"]), 1, MAX_ARENAS):
 		var crosser: Crosser = CROSSER.instantiate()
 		crosser.level = loader.level
 		_arenas.add_child(crosser)

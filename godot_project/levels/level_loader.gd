@@ -3,7 +3,7 @@ extends RefCounted
 ## Finds a level by name or path, and explains what is wrong with a faulty one.
 
 const FOLDER := "res://levels"
-const DEFAULT := "highway"
+const REWARDS: PackedStringArray = ["goal", "crash", "timeout", "step", "progress"]
 const MAX_FILE_BYTES := 100_000
 const MAX_NUMBER := 1_000_000
 
@@ -23,13 +23,18 @@ func _init(name_or_path: String, rewards := {}) -> void:
 		var choices := ", ".join(names())
 		problem = "it does not exist. Choose from %s, or give a .tres file." % choices
 	if not problem:
-		for key: String in rewards:
-			level.set("reward_" + key, rewards[key])
 		level.resource_name = name_or_path.get_file().get_basename()
+		problem = _replace_rewards(rewards)
+	if not problem:
 		problem = level.problem()
 	if problem:
 		problem = "Level '%s': %s" % [name_or_path, problem]
 		level = null
+
+
+## The project declares it, where gdqn's commands read it too.
+static func default_name() -> String:
+	return ProjectSettings.get_setting("gdqn/default_level")
 
 
 ## The levels that the game ships with.
@@ -42,6 +47,14 @@ static func names() -> PackedStringArray:
 	return found
 
 
+func _replace_rewards(rewards: Dictionary) -> String:
+	for key: String in rewards:
+		if key not in REWARDS:
+			return "it has no reward '%s'. Choose from: %s." % [key, ", ".join(REWARDS)]
+		level.set("reward_" + key, rewards[key])
+	return ""
+
+
 ## Godot's own loader would run scripts inside the file, and would ignore a misspelt key.
 func _read(path: String) -> String:
 	var file := FileAccess.open(path, FileAccess.READ)
@@ -49,7 +62,8 @@ func _read(path: String) -> String:
 		return "it is unreadable or over %d bytes. Give a level's .tres file." % MAX_FILE_BYTES
 	if 0 in FileAccess.get_file_as_bytes(path):
 		return "it is not UTF-8 text. Save it as UTF-8, or as a .tres file from Godot."
-	var lines := file.get_as_text().split("\n")
+	var text := FileAccess.get_file_as_bytes(path).get_string_from_utf8()
+	var lines := text.replace("\r\n", "\n").replace("\r", "\n").replace("\u00a0", " ").split("\n")
 	var keys_set := []
 	for number in lines.size():
 		var line := lines[number].strip_edges()

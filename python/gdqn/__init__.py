@@ -4,20 +4,22 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from gdqn.bridge.dqn_wrapper import DQNWrapper
     from gdqn.bridge.vec_env import GodotVecEnv
     from gdqn.dqn.evaluation import evaluate
     from gdqn.dqn.learner import Learner
-    from gdqn.dqn.model import load_model
+    from gdqn.dqn.loading import load_model
     from gdqn.errors import GdqnError
 
-__all__ = ["GdqnError", "GodotVecEnv", "Learner", "evaluate", "load_model"]
+__all__ = ["DQNWrapper", "GdqnError", "GodotVecEnv", "Learner", "evaluate", "load_model"]
 
 _HOMES = {
+    "DQNWrapper": "bridge.dqn_wrapper",
     "GdqnError": "errors",
     "GodotVecEnv": "bridge.vec_env",
     "Learner": "dqn.learner",
     "evaluate": "dqn.evaluation",
-    "load_model": "dqn.model",
+    "load_model": "dqn.loading",
 }
 
 

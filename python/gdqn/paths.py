@@ -1,6 +1,7 @@
 """Where gdqn's own files are, in a checkout or in an installed wheel."""
 
 import os
+import re
 from pathlib import Path
 
 import platformdirs
@@ -13,8 +14,15 @@ GODOT_PROJECT = _ROOT / "godot_project"
 CONFIGS = _ROOT / "configs"
 MODELS = _ROOT / "models"
 
+
+def project_setting(key: str) -> str:
+    """A text that the bundled game declares in its project.godot."""
+    project = (GODOT_PROJECT / "project.godot").read_text(encoding="utf-8")
+    return str(re.findall(rf'^{key}="(.*)"', project, re.MULTILINE)[0])
+
+
 RUNS = Path("logs/sb3")
-DEFAULT_RUN = RUNS / "crosstheroad_dqn"
+DEFAULT_RUN = RUNS / f"{project_setting('config/name').lower()}_dqn"
 
 
 def typed(path: str | Path) -> Path:

@@ -1,10 +1,12 @@
 """Reading, checking and writing YAML settings, as people type them."""
 
 import io
+import itertools
+import json
 import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, ClassVar, TypeVar
 
 from pydantic import (
     BaseModel,
@@ -20,6 +22,9 @@ from ruamel.yaml import YAML, YAMLError
 from gdqn.errors import GdqnError, suggest
 
 MAX_FILE_BYTES = 100_000
+MAX_FAULTS = 4
+# Web pages and word processors put these where a space is meant.
+_ODD_SPACES = "[\u00a0\u2007\u2009\u202f\u3000]"
 
 # Marks a field whose value is a name, such as `level: Rush Hour`, read as `rush_hour`.
 Spelling = BeforeValidator(lambda value: canonical(value) if isinstance(value, str) else value)
@@ -35,6 +40,8 @@ class Settings(BaseModel):
     """The base of every config: immutable, finite, and strict about unknown keys."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+    # Keys of other tools' configs, each with what to write here instead.
+    foreign_keys: ClassVar[dict[str, str]] = {}
 
     @field_validator("*", mode="before")
     @classmethod
@@ -50,10 +57,19 @@ class Settings(BaseModel):
         if not isinstance(values, Mapping):
             return values
         values = _canonical_keys(values)
-        for key in values:
-            if key not in cls.model_fields:
-                raise ValueError(f"unknown key '{key}'. {suggest(key, cls.model_fields)}")
+        unknown = [key for key in values if key not in cls.model_fields]
+        if unknown:
+            faults = (f"unknown key '{key}'. {cls._remedy(key, values[key])}" for key in unknown)
+            raise ValueError(" ".join(itertools.islice(faults, MAX_FAULTS)))
         return values
+
+    @classmethod
+    def _remedy(cls, key: str, value: Any) -> str:
+        if key in cls.foreign_keys:
+            return cls.foreign_keys[key]
+        if isinstance(value, Mapping) and set(map(canonical, value)) & set(cls.model_fields):
+            return "Remove that heading, and start the keys below it at the margin."
+        return suggest(key, cls.model_fields)
 
     def to_yaml(self) -> str:
         yaml, text = YAML(typ="safe", pure=True), io.StringIO()
@@ -128,9 +144,15 @@ def _canonical_keys(values: Mapping[Any, Any]) -> dict[str, Any]:
     return result
 
 
+def _without_odd_spaces(text: str) -> str:
+    """One between two letters or digits may be part of a name, and stays."""
+    return re.sub(rf"(?<!\w){_ODD_SPACES}|{_ODD_SPACES}(?!\w)", " ", text)
+
+
 def _parse(text: bytes | str, source: str) -> Any:
     try:
-        return YAML(typ="safe", pure=True).load(text)
+        decoded = text if isinstance(text, str) else text.decode(json.detect_encoding(text))
+        return YAML(typ="safe", pure=True).load(_without_odd_spaces(decoded))
     except (YAMLError, ValueError, TypeError, RecursionError) as error:
         mark = getattr(error, "problem_mark", None)
         where = f" at line {mark.line + 1}" if mark else ""

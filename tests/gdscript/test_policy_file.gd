@@ -20,7 +20,7 @@ func test_line_ends_and_a_byte_order_mark_do_not_matter() -> void:
 
 
 func test_a_newer_version_is_refused() -> void:
-	check("newer gdqn" in _problem_of(_with("version", 2)))
+	check("newer gdqn" in _problem_of(_with("version", 3)))
 
 
 func test_other_json_is_not_taken_for_a_policy() -> void:
@@ -35,7 +35,8 @@ func test_a_file_that_was_cut_short_is_damaged() -> void:
 
 func test_a_wrong_value_in_any_field_is_damage() -> void:
 	for key: String in GdqnPolicyFile.FIELDS:
-		check("damaged" in _problem_of(_with(key, true)), key)
+		var wrong: Variant = 7.0 if TYPE_BOOL in GdqnPolicyFile.FIELDS[key] else true
+		check("damaged" in _problem_of(_with(key, wrong)), key)
 	for sizes: Array in [[], [4], [4, 0], [4, "5"], [4, 5], [1e12, 1e12], [1e300, 5]]:
 		check("damaged" in _problem_of(_with("layer_sizes", sizes)), str(sizes))
 	check("damaged" in _problem_of(_with("actions", [1, 2, 3, 4, 5])))

@@ -12,14 +12,15 @@ from gymnasium import spaces
 from stable_baselines3.dqn.policies import MlpPolicy
 
 from gdqn import paths
-from gdqn.bridge.layout import read_layout
 from gdqn.bridge.spaces import observation_space
-from gdqn.dqn.model import Card, Model
+from gdqn.dqn.card import Card
+from gdqn.dqn.model import Model
 from gdqn.engine import export
 from gdqn.engine.steps import run
 from gdqn.errors import GdqnError
 from gdqn.export.addon import install_addon
 from gdqn.export.policy_file import policy_file
+from support import layout_of
 
 SPACES = {
     "observation_space": {
@@ -31,7 +32,7 @@ SPACES = {
         "jump": {"size": 2, "action_type": "discrete"},
     },
 }
-LAYOUT = read_layout(SPACES, action_bins=3)
+LAYOUT = layout_of(SPACES["action_space"], SPACES["observation_space"])
 
 
 def make_model(card):
@@ -106,9 +107,15 @@ def test_it_keeps_the_trained_pace(play, name, frames):
 
 
 def test_it_stands_aside_when_a_trainer_launches_the_game(play):
-    seen = play("--port=1")
+    seen = play("--port=1", "--env_seed=0")
     assert seen["sync"]["has_run"]
     assert seen["decisions"] == []
+
+
+def test_a_shipped_game_may_have_a_port_of_its_own(play):
+    seen = play("--port=7777")
+    assert not seen["sync"]["has_run"]
+    assert seen["decisions"] == play()["decisions"] != []
 
 
 @pytest.mark.parametrize(

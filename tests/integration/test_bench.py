@@ -39,13 +39,11 @@ def test_a_peer_learns_and_stops_at_the_first_evaluation_on_the_mark(game_binary
     assert record["success_rate"] > 0.55
 
 
-def test_peers_load_nothing_of_gdqn_but_the_stock_wrapper_and_intervals():
+def test_peers_load_the_public_wrapper_and_nothing_of_the_learner():
     script = "import sys, gdqn.bench.peer_process; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
-    assert {name for name in loaded if name.startswith("gdqn.")} == {
-        *("gdqn.bench", "gdqn.bench.peer_process", "gdqn.bridge", "gdqn.bridge.stock"),
-        "gdqn.confidence",
-    }
+    assert "gdqn.bridge.dqn_wrapper" in loaded
+    assert not [name for name in loaded if name.startswith(("gdqn.dqn", "pydantic"))]
 
 
 def test_the_padded_game_has_500_observations(tmp_path):

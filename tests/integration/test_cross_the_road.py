@@ -32,7 +32,6 @@ def play(env, steps=40):
 
 def test_spaces_names_and_both_integer_types():
     with GodotVecEnv(n_envs=3, n_parallel=1) as env:
-        assert isinstance(env, StableBaselinesGodotEnv)
         assert env.action_space == spaces.Discrete(5)
         assert env.layout.action_names == ["left", "right", "up", "down", "wait"]
         assert env.observation_space.shape == (len(set(env.layout.given_names)),)
@@ -110,10 +109,11 @@ def test_the_shipped_agents_reach_their_marks(gdqn, level, least):
     assert f"shipped {level} agent" in gdqn.notes
 
 
-def test_a_level_file_as_people_type_it(tmp_path):
+@pytest.mark.parametrize("line_end", ["\r\n", "\r"])
+def test_a_level_file_as_people_type_it(tmp_path, line_end):
     clean = (paths.GODOT_PROJECT / "levels" / "highway.tres").read_text()
     typed = clean.replace("max_steps = 100", "\n Max_Steps=1_00").replace("0.25", "25E-2")
-    typed = typed.replace("right left trees", "Right, LEFT,  trees").replace("\n", "\r\n")
+    typed = typed.replace("right left trees", "Right, LEFT,  trees").replace("\n", line_end)
     (tmp_path / "my level.tres").write_text(typed, "utf-8-sig", newline="")
     with GodotVecEnv(level=str(tmp_path / "my level.tres")) as mine, GodotVecEnv() as shipped:
         np.testing.assert_array_equal(play(mine), play(shipped))
@@ -136,6 +136,11 @@ def test_a_faulty_level_names_the_cause(tmp_path, text, cause):
         (tmp_path / "level.tres").write_text(text)
     with pytest.raises(GdqnError, match=cause):
         GodotVecEnv(level=str(tmp_path / "level.tres"), n_parallel=1)
+
+
+def test_the_game_names_its_rewards():
+    with pytest.raises(GdqnError, match=r"no reward 'gaol'\. Choose from: goal, crash"):
+        GodotVecEnv(rewards={"gaol": 1}, n_parallel=1)
 
 
 def test_the_editor_and_the_trainer_start_in_either_order(godot, tmp_path):

@@ -16,25 +16,26 @@ from stable_baselines3 import DQN
 
 from gdqn import paths
 from gdqn.bench.inference_speed import inference_speed
-from gdqn.bridge.layout import read_layout
 from gdqn.bridge.spaces import each, observation_space
-from gdqn.cli.agent_choice import open_game
-from gdqn.dqn.model import Card, load_model, write_model
+from gdqn.bridge.vec_env import GodotVecEnv
+from gdqn.dqn.card import Card
+from gdqn.dqn.loading import load_model
+from gdqn.dqn.model import Model
 from gdqn.dqn.network import policy_class
 from gdqn.engine.export import parts
 from gdqn.engine.steps import run
 from gdqn.errors import GdqnError
 from gdqn.export.shipped import POLICIES, shipped_policies
+from support import layout_of, save_model
 
 SHIPPED = paths.MODELS / "highway/best_model.zip"
-ATTRIBUTES = {"learning_rate": 0.0, "gamma": 0.9, "num_timesteps": 0, "policy_kwargs": {}}
 
 
 @pytest.fixture(scope="module")
 def observations():
     """1,000 states that the shipped agent meets."""
     model = load_model(SHIPPED)
-    with open_game(model, None, None, n_envs=40, n_parallel=1) as env:
+    with GodotVecEnv(n_envs=40, n_parallel=1) as env:
         batches = [env.reset()]
         while len(batches) < 25:
             batches.append(env.step(model.greedy(batches[-1]))[0])
@@ -64,8 +65,7 @@ def changed_model(path, change):
     model = load_model(SHIPPED)
     with torch.no_grad():
         change(model.q_net.q_net[-1])
-    write_model(path, model.q_net.state_dict(), ATTRIBUTES, model.card)
-    return path
+    return save_model(path, model)
 
 
 def plain_model(path, width, **policy_kwargs):
@@ -107,10 +107,10 @@ def test_a_camera_model_exports_to_onnx_only(gdqn, tmp_path, also):
         "observation_space": {"camera_2d": {"size": [3, 36, 36], "space": "box"}, **also},
         "action_space": {"turn": {"size": 3, "action_type": "discrete"}},
     }
-    layout = read_layout(declared, 3)
+    layout = layout_of(declared["action_space"], declared["observation_space"])
     space = observation_space(layout)
     q_net = policy_class(space)(space, spaces.Discrete(3), lambda _: 0.0, net_arch=[8]).q_net
-    write_model(tmp_path / "m.zip", q_net.state_dict(), ATTRIBUTES, Card(layout=layout))
+    save_model("m.zip", Model(tmp_path, q_net, 0.9, 0, Card(layout=layout)))
     space.seed(0)
     batch = each(lambda part: np.stack([part.sample() for _ in range(4)]), space)
 

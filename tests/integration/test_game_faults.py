@@ -11,8 +11,8 @@ import pytest
 from gdqn.bridge.fleet import Fleet
 from gdqn.bridge.options import GameOptions
 from gdqn.bridge.vec_env import GodotVecEnv
-from gdqn.dqn.checkpoint import read_checkpoint
 from gdqn.errors import GdqnError
+from support import saved_state
 
 
 @pytest.fixture(autouse=True)
@@ -72,21 +72,21 @@ def test_the_editors_game_may_pause_for_longer_than_the_time_out(probe_binary):
     with Fleet(GameOptions(editor=True, port=port, reply_timeout=0.05)) as fleet:
         game = psutil.Popen(command)
         try:
-            env = GodotVecEnv(fleet)
+            fleet.connect()
             game.suspend()
             threading.Timer(0.5, game.resume).start()
-            assert len(env.reset()) == env.num_envs
+            assert len(fleet.call("report")) == 4
         finally:
             game.kill()
             game.wait()
         with pytest.raises(GdqnError, match="The editor's game stopped"):
-            env.reset()
+            fleet.call("report")
 
 
 def test_a_killed_game_is_noticed():
     with GodotVecEnv(n_parallel=2) as env, pytest.raises(GdqnError, match="exit code was -9"):
         env.reset()
-        psutil.Process(env.envs[1].process.pid).kill()
+        psutil.Process(env.fleet.games[1].process.pid).kill()
         for _ in range(100):
             env.step(np.zeros(16, int))
 
@@ -96,7 +96,7 @@ def test_runs_coexist_on_loopback_whatever_ports_are_taken():
         port = taken.getsockname()[1]
         with GodotVecEnv(port=port) as one, GodotVecEnv(port=port) as other:
             np.testing.assert_array_equal(one.reset(), other.reset())
-            game = psutil.Process(one.envs[0].process.pid)
+            game = psutil.Process(one.fleet.games[0].process.pid)
             assert [link.raddr.ip.split(":")[-1] for link in game.net_connections()] == [
                 "127.0.0.1"
             ]
@@ -127,12 +127,12 @@ def test_a_nan_stops_training_and_keeps_a_good_checkpoint(gdqn, probe_binary, tm
     game = ["--env-path", probe_binary, "--game-arg=--fault=nan", "--game-arg=--after=300"]
     with pytest.raises(GdqnError, match="Agent 2 sent NaN"):
         gdqn("train", "smoke", *game, "--run-dir", "run")
-    saved = read_checkpoint(tmp_path / "run" / "checkpoint.pt")
+    saved = saved_state(tmp_path / "run" / "checkpoint.pt")
     assert saved["learner"]["updates"] > 0
-    tensors = [*saved["learner"]["policy"].values(), *saved["replay"]["arrays"].values()]
+    tensors = [*saved["learner"]["networks"].values(), *saved["replay"]["steps"].values()]
     assert all(tensor.isfinite().all() for tensor in tensors)
 
 
 def test_a_level_is_refused_for_another_game(probe_binary):
-    with pytest.raises(GdqnError, match="this is another game"):
+    with pytest.raises(GdqnError, match="declares no parameter 'level'"):
         play(probe_binary, level="classic")

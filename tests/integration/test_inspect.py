@@ -8,12 +8,17 @@ from stable_baselines3 import DQN
 from typer.testing import CliRunner
 
 from gdqn import paths
+from gdqn.bridge.declaration import SHARED
+from gdqn.bridge.fleet import Fleet
+from gdqn.bridge.options import GameOptions
 from gdqn.bridge.vec_env import GodotVecEnv
 from gdqn.cli.app import app
-from gdqn.dqn.model import load_model
+from gdqn.dqn.baselines import at_random
+from gdqn.dqn.loading import load_model
 from gdqn.errors import GdqnError
 from gdqn.inspector import survey
 from gdqn.inspector.episodes import record
+from gdqn.inspector.subject import Subject
 
 HIGHWAY = paths.MODELS / "highway" / "best_model.zip"
 
@@ -56,19 +61,13 @@ def test_a_plain_sb3_zip_gets_its_names_from_the_game_or_is_refused(gdqn):
 
 def test_old_scenes_agree_with_what_the_players_met():
     """A careless player, so that there are crashes, over several episodes and two processes."""
-    rng = np.random.default_rng(0)
-
-    class Careless:
-        gamma = 0.9
-
-        def q_values(self, observations):
-            return rng.random((len(observations), 5)) + np.eye(5)[2] / 3
-
-    with GodotVecEnv(level="rush_hour", n_envs=4, n_parallel=2) as env:
-        survey.start_survey(env)
-        episodes = record(env, Careless(), 20)
+    with Fleet(GameOptions(level="rush_hour", n_envs=4, n_parallel=2)) as fleet:
+        fleet.connect()
+        survey.start_survey(fleet)
+        actors = {SHARED: at_random(fleet.layouts[SHARED], [0])}
+        episodes = record(fleet, actors, SHARED, Subject.of_model(load_model(HIGHWAY)), 20, 0)
         described = [
-            survey.describe_episode(env, x.agent, x.number, range(len(x.q))) for x in episodes
+            survey.describe_episode(fleet, x.agent, x.number, range(len(x.q))) for x in episodes
         ]
     assert any(episode.ending["outcome"] == "crash" for episode in episodes)
     for episode, (board, scenes, sensed) in zip(episodes, described, strict=True):

@@ -11,7 +11,7 @@ from typer.testing import CliRunner
 
 from gdqn import paths
 from gdqn.cli.app import app
-from gdqn.dqn.model import load_model
+from gdqn.dqn.loading import load_model
 from gdqn.inspector import page as pages
 from gdqn.inspector.episodes import Episode, look_back
 from gdqn.inspector.subject import Subject

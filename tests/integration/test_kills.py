@@ -10,8 +10,8 @@ import time
 
 import psutil
 
-from gdqn.dqn.checkpoint import read_checkpoint
-from gdqn.dqn.model import load_model
+from gdqn.dqn.loading import load_model
+from support import saved_state
 
 KILLS = [
     ("python", signal.SIGINT),
@@ -67,7 +67,7 @@ def test_no_kill_loses_the_run(gdqn, game_binary, tmp_path):
         assert trainer.returncode != 0 and "Traceback" not in said, said
         if is_training and (victim, kind) != ("python", signal.SIGKILL):
             assert "gdqn train --resume --run-dir run" in said
-        steps = read_checkpoint(checkpoint)["learner"]["timesteps"]
+        steps = saved_state(checkpoint)["timesteps"]
         assert steps > saved_steps if is_training else steps >= saved_steps
         assert load_model(tmp_path / "run").n_actions == 5
         saved_steps = steps

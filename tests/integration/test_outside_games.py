@@ -41,8 +41,8 @@ def test_a_reset_is_no_episode(probe, link):
 def test_no_value_is_carried_across_a_reset(probe, link):
     with probe(f"link={link}") as env:
         learner = Learner(env, n_steps=3, gamma=0.5, learning_starts=1000)
-        list(learner.experience(48))
-    stored = learner.replay.get(np.arange(48))
+        learner.learn(52)
+    stored = learner.trainee.replay.get(np.arange(48))
     at_step = stored.observations[:, 1]
     assert (stored.discounts[at_step > 0] == 0).all()
     assert (stored.next_observations[at_step == 0, 1] == 3).all()
@@ -98,9 +98,11 @@ def test_our_link_repeats_each_action(probe):
         assert Learner(env, buffer_size=10).card.action_repeat == 5
 
 
-def test_too_many_joint_actions_say_how_to_have_fewer(probe):
-    with pytest.raises(GdqnError, match=r"2187 actions.*action_bins=2"):
-        probe("kind=huge")
+def test_too_many_joint_actions_become_a_choice_per_branch(probe):
+    with probe("kind=huge") as env:
+        assert env.action_space.nvec.tolist() == [3] * 7
+        with pytest.raises(GdqnError, match="use `gdqn train`"):
+            Learner(env)
     with probe("kind=huge", action_bins=2) as env:
         assert env.action_space.n == 128
 

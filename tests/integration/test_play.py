@@ -1,5 +1,6 @@
 """`gdqn play`, and the game in a window."""
 
+import dataclasses
 import json
 import os
 import shutil
@@ -11,21 +12,19 @@ import pytest
 from PIL import Image
 
 from gdqn import paths
-from gdqn.dqn.model import load_model, write_model
+from gdqn.dqn.loading import load_model
 from gdqn.engine.export import parts
 from gdqn.engine.steps import run
 from gdqn.errors import GdqnError
 from gdqn.export import playing
+from support import save_model
 
-ATTRIBUTES = {"learning_rate": 0.0, "gamma": 0.9, "num_timesteps": 0, "policy_kwargs": {}}
 # One drawn frame then covers most of a step, which spares a software renderer.
 FEW_FRAMES = ["--fixed-fps", "4", "--disable-vsync", "--resolution", "160x90"]
 
 
 def with_card(path, **changes):
-    model = load_model(paths.MODELS / "highway")
-    write_model(path, model.q_net.state_dict(), ATTRIBUTES, model.card.model_copy(update=changes))
-    return path
+    return save_model(path, load_model(paths.MODELS / "highway"), **changes)
 
 
 @pytest.mark.parametrize(
@@ -33,7 +32,7 @@ def with_card(path, **changes):
 )
 def test_headless_play_has_the_episodes_of_eval(gdqn, arguments):
     played, evaluated = gdqn("play", "--headless", *arguments), gdqn("eval", *arguments)
-    assert played.keys() == evaluated.keys()
+    assert played.keys() == evaluated.keys() - {"game_errors"}
     assert played["episodes"] == arguments[1]
     # A near tie between two Q-values may fall the other way in an episode or two.
     assert played["success_rate"] == pytest.approx(evaluated["success_rate"], abs=0.005)
@@ -68,7 +67,7 @@ def test_bad_requests_are_refused(gdqn, tmp_path, arguments, words):
 
 def test_a_model_from_another_sensor_is_refused(gdqn, tmp_path):
     layout = load_model(paths.MODELS / "highway").card.layout
-    renamed = layout.model_copy(update={"given_names": ("height", *layout.given_names[1:])})
+    renamed = dataclasses.replace(layout, given_names=("height", *layout.given_names[1:]))
     with pytest.raises(GdqnError, match=f"'height' as observation 0.*'{layout.given_names[0]}'"):
         gdqn("play", with_card(tmp_path / "m.zip", layout=renamed), "--headless")
 

@@ -10,7 +10,7 @@ from typer.testing import CliRunner
 from gdqn.cli.app import app
 from gdqn.confidence import rate_interval
 from gdqn.dqn import training
-from gdqn.dqn.model import load_model
+from gdqn.dqn.loading import load_model
 from gdqn.errors import GdqnError
 
 RUN = Path("run")
@@ -43,7 +43,7 @@ def overwritten_in_the_middle(content):
     ("name", "change", "message"),
     [
         ("run.json", lambda x: x[:50], "run.json is missing or damaged"),
-        ("run.json", lambda x: x.replace(b'"format": 1', b'"format": 2'), "newer gdqn"),
+        ("run.json", lambda x: x.replace(b'"format": 2', b'"format": 3'), "newer gdqn"),
         ("config.yaml", lambda x: b"", "config.yaml has lost its key"),
         ("config.yaml", lambda x: x.replace(b"gamma", b"gama"), "config.yaml: unknown key"),
         ("config.yaml", lambda x: x.replace(b"net_arch: [", b"net_arch: [8, "), "net_arch = "),
@@ -98,7 +98,7 @@ def test_a_save_that_fails_after_ctrl_c_is_reported(gdqn, monkeypatch):
     def fail(*_arguments):
         raise GdqnError("No space left")
 
-    monkeypatch.setattr(training, "evaluate", interrupt)
+    monkeypatch.setattr(training, "Evaluation", interrupt)
     monkeypatch.setattr(training, "save_checkpoint", fail)
     with pytest.raises(GdqnError, match="No space left"):
         gdqn(*RESUME, "--timesteps", 1100)

@@ -10,12 +10,13 @@ import pytest
 import torch
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
-from gdqn.dqn.checkpoint import read_checkpoint
-from gdqn.dqn.evaluation import Score
+from gdqn.dqn.checkpoint import Checkpoint
+from gdqn.dqn.loading import load_model
 from gdqn.dqn.metrics import Metrics
-from gdqn.dqn.model import load_model
+from gdqn.dqn.score import Score
 from gdqn.errors import GdqnError
 from gdqn.settings import read_values
+from support import saved_state
 
 RUN = Path("logs/sb3/crosstheroad_dqn")
 WITHOUT_GDQN = """
@@ -80,17 +81,18 @@ def test_a_run_stops_at_its_target(gdqn, game_binary, target):
 
 def test_resuming_carries_everything_on(gdqn):
     gdqn("train", "smoke")
-    before = read_checkpoint(RUN / "checkpoint.pt")
+    before, earlier = saved_state(RUN / "checkpoint.pt"), Checkpoint(RUN / "checkpoint.pt").history
     result = gdqn("train", "--resume", "--timesteps", 6000, "--set", "exploration_fraction=1")
-    after = read_checkpoint(RUN / "checkpoint.pt")
-    assert result["timesteps"] == 6000 == len(after["replay"]["arrays"]["actions"])
-    for name in ("observations", "returns"):
-        assert torch.equal(after["replay"]["arrays"][name][:4000], before["replay"]["arrays"][name])
+    after, history = saved_state(RUN / "checkpoint.pt"), Checkpoint(RUN / "checkpoint.pt").history
+    assert result["timesteps"] == 6000 == (after["replay"]["steps"]["next"] >= 0).sum()
+    for name in ("frames", "rewards"):
+        kept = before["replay"]["steps"][name]
+        assert torch.equal(after["replay"]["steps"][name][: len(kept)], kept)
     updates = [saved["learner"]["updates"] for saved in (before, after)]
     assert after["learner"]["optimizer"]["step"] == updates[1] < 2 * updates[0]
     epsilons = [x.value for x in scalars(RUN)["rollout/exploration_rate"] if x.step > 4000]
     assert max(epsilons) == pytest.approx(read_values(RUN / "config.yaml")["exploration_final_eps"])
-    assert after["history"]["evaluations"][:2] == before["history"]["evaluations"]
+    assert history["evaluations"][:2] == earlier["evaluations"]
     with pytest.raises(GdqnError, match=r"net_arch.*cannot change"):
         gdqn("train", "--resume", "--set", "net_arch=[8]")
 
@@ -113,7 +115,7 @@ def test_a_full_disk_keeps_the_last_checkpoint(gdqn):
             gdqn("train", "--resume", "--timesteps", 5000)
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
-    assert read_checkpoint(RUN / "checkpoint.pt")["learner"]["timesteps"] == 4000
+    assert saved_state(RUN / "checkpoint.pt")["timesteps"] == 4000
     assert not list(RUN.glob(".*"))
 
 
@@ -145,7 +147,7 @@ def test_a_failed_write_of_the_metrics_is_raised_where_it_happens(tmp_path):
     resource.setrlimit(resource.RLIMIT_FSIZE, (1, limits[1]))
     try:
         with pytest.raises(OSError, match="too large"):
-            metrics.log_evaluation(score, 1)
+            metrics.log_evaluation("walker", score, 1)
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
         metrics.close()

@@ -1,5 +1,3 @@
-import itertools
-
 import numpy as np
 import pytest
 from PIL import Image
@@ -8,7 +6,6 @@ from typer.testing import CliRunner
 from gdqn import paths
 from gdqn.bridge.vec_env import GodotVecEnv
 from gdqn.cli.app import app
-from gdqn.dqn.rollout import rollout
 from gdqn.errors import GdqnError
 from gdqn.inspector import survey
 from gdqn.inspector.truth import Truth
@@ -30,9 +27,12 @@ def test_the_table_and_the_network_both_find_the_optimal_actions(gdqn):
 def test_the_listing_predicts_real_play_and_gives_values_worked_by_hand():
     rng = np.random.default_rng(0)
     with GodotVecEnv(level="tiny", n_envs=32, n_parallel=1) as env:
-        listing = survey.list_states(env)
-        play = rollout(env, lambda _: rng.choice(5, 32, p=[0.15, 0.15, 0.4, 0.1, 0.2]))
-        steps = list(itertools.islice(play, 45))
+        listing = survey.list_states(env.fleet)
+        seen, steps = env.reset(), []
+        for actions in rng.choice(5, (45, 32), p=[0.15, 0.15, 0.4, 0.1, 0.2]):
+            following, rewards, dones, _ = env.step(actions)
+            steps.append((seen, actions, rewards, dones))
+            seen = following
     mdp = listing.mdp
     assert mdp.reachable[:-1].all()
 
@@ -41,10 +41,10 @@ def test_the_listing_predicts_real_play_and_gives_values_worked_by_hand():
 
     for agent in range(32):
         possible = np.flatnonzero(mdp.start)
-        for step in steps:
-            possible = looking_like(step.observations[agent], possible)
-            _, to, reward, ends = mdp.transitions[possible[0]][step.actions[agent]][0]
-            assert (reward, ends) == (pytest.approx(step.rewards[agent]), agent in step.ended)
+        for seen, actions, rewards, dones in steps:
+            possible = looking_like(seen[agent], possible)
+            _, to, reward, ends = mdp.transitions[possible[0]][actions[agent]][0]
+            assert (reward, ends) == (pytest.approx(rewards[agent]), dones[agent])
             possible = np.flatnonzero(mdp.start) if ends else [to]
 
     truth = Truth(listing, gamma=0.9)

@@ -1,6 +1,7 @@
 import errno
 import os
 import signal
+from pathlib import Path
 
 import pytest
 
@@ -36,3 +37,16 @@ def test_confidence_intervals_by_hand():
     assert rate_interval(8, 10) == pytest.approx((0.4902, 0.9433), abs=1e-4)
     assert rate_interval(10, 10) == pytest.approx((0.7225, 1.0), abs=1e-4)
     assert mean_margin([1, 2, 3]) == pytest.approx(1.96 / 3**0.5, abs=1e-4)
+
+
+def test_a_replace_is_tried_again_while_another_program_holds_the_file(tmp_path, monkeypatch):
+    replace, refusals = Path.replace, [PermissionError(13, "in use")] * 2
+
+    def held_twice(partial, target):
+        if refusals:
+            raise refusals.pop()
+        return replace(partial, target)
+
+    monkeypatch.setattr(Path, "replace", held_twice)
+    atomic.write_bytes(tmp_path / "model.zip", b"new")
+    assert (tmp_path / "model.zip").read_bytes() == b"new"

@@ -21,6 +21,8 @@ def config_from(tmp_path, content, *overrides):
         CLEAN.encode("utf-16"),
         CLEAN.replace("\n", "\r\n\r\n"),
         CLEAN.upper(),
+        CLEAN.replace(" ", "\N{NO-BREAK SPACE}"),
+        CLEAN.replace("\n", "\r"),
         CLEAN.replace("rush_hour", "Rush Hour").replace("learning_rate", "Learning-Rate"),
         CLEAN.replace("0.0001", "1e-4").replace("1000000", "1_000_000"),
         CLEAN.replace("1000000", "1e6").replace("false", "no"),
@@ -37,7 +39,11 @@ def test_a_config_as_people_type_it(tmp_path, typed):
     ("content", "message"),
     [
         ("learnig_rate: 1", "unknown key 'learnig_rate'. Did you mean 'learning_rate'"),
-        ("rewards: {gaol: 1}", "Did you mean 'goal'"),
+        ("rewards: {goal: true}", "not a switch"),
+        ("n_timesteps: !!float 5e4", "Call it total_timesteps"),
+        ("gradient_steps: -1", "give the value of train_freq"),
+        ("policy: MlpPolicy\npolicy_kwargs: dict()", "Leave it out.*Give its net_arch"),
+        ("CartPole-v1:\n  gamma: 0.9", "Remove that heading"),
         ("gamma: 1.5", "gamma: .*less than or equal to 1"),
         ("gamma: 0,99", "gamma: .*'0,99'"),
         ("learning_rate: .nan", "learning_rate"),
@@ -50,7 +56,7 @@ def test_a_config_as_people_type_it(tmp_path, typed):
         ("gamma: " + "[" * 600, "not valid YAML"),
         ("#" * 200_000, "over 100,000 bytes"),
     ],
-    ids=range(13),
+    ids=range(17),
 )
 def test_a_wrong_config_names_the_cause(tmp_path, content, message):
     with pytest.raises(GdqnError, match=message):
@@ -61,7 +67,7 @@ def test_set_beats_the_file_which_beats_the_levels_config(tmp_path):
     config = config_from(
         tmp_path, CLEAN + "rewards: {goal: 2}", "rewards.crash=-3", "double_q=true"
     )
-    assert (config.rewards.goal, config.rewards.crash, config.double_q) == (2, -3, True)
+    assert (config.rewards, config.double_q) == ({"step": -0.001, "goal": 2, "crash": -3}, True)
     assert config.net_arch == read_values(paths.CONFIGS / "rush_hour.yaml")["net_arch"]
 
 

@@ -1,61 +1,48 @@
 class_name GdqnAgentGroup
 extends RefCounted
-## The nodes in the [code]AGENT[/code] group, driven through the methods they have. They may
-## extend [GdqnAIController], the Godot RL Agents controllers, or neither.
+## What gdqn asks of a node in the [code]AGENT[/code] group, through the methods that it has. It
+## may extend [GdqnAIController], a Godot RL Agents controller, or neither.
 
 const GROUP := &"AGENT"
 const REQUIRED: Array[StringName] = [&"get_obs", &"get_action_space", &"set_action", &"get_reward"]
-
-var agents: Array[Node] = []
-## Why the agents cannot be driven; empty when they can.
-var problem := ""
-var layout: GdqnObservationLayout
+## The behaviour of an agent that names none, as in Godot RL Agents.
+const SHARED := "shared_policy"
 
 
-func _init(nodes: Array[Node]) -> void:
-	agents = nodes
-	if agents.is_empty():
-		problem = "The scene has no agent. Add your AIController to the AGENT group."
-		return
-	for agent in agents:
-		for method in REQUIRED:
-			if not agent.has_method(method):
-				problem = "The agent '%s' has no %s(). Add that method." % [agent.name, method]
-				return
-	layout = GdqnObservationLayout.new(agents[0])
+## Why [param agent] cannot be driven; empty when it can.
+static func problem_of(agent: Node) -> String:
+	for method in REQUIRED:
+		if not agent.has_method(method):
+			return "The agent '%s' has no %s(). Add that method." % [agent.name, method]
+	return ""
 
 
-## Tells Godot RL Agents controllers who decides: [code]"model"[/code] or [code]"human"[/code].
-func set_heuristic(who: String) -> void:
-	for agent in agents:
-		if agent.has_method(&"set_heuristic"):
-			agent.set_heuristic(who)
+static func behavior_of(agent: Node) -> String:
+	for property: StringName in [&"behavior_name", &"policy_name"]:
+		if agent.get(property):
+			return str(agent.get(property))
+	return SHARED
 
 
-## Gives each agent that has [code]set_seed(int)[/code] a stream of its own. The streams depend
-## only on an agent's number, so splitting agents over processes changes nothing.
-func set_seed(run_seed: int, first_agent := 0) -> void:
-	seed(run_seed + first_agent)
-	for index in agents.size():
-		if agents[index].has_method(&"set_seed"):
-			var digest := ("%d/%d" % [run_seed, first_agent + index]).md5_buffer()
-			agents[index].set_seed(digest.decode_s64(0))
+## Tells a Godot RL Agents controller that a model decides, and not the keyboard.
+static func hand_to_model(agent: Node) -> void:
+	if agent.has_method(&"set_heuristic"):
+		agent.set_heuristic("model")
 
 
-## Godot RL Agents games reset on their next physics frame; others reset at once.
-func reset() -> void:
-	for agent in agents:
-		if "needs_reset" in agent:
-			agent.needs_reset = true
-		elif agent.has_method(&"reset"):
-			agent.reset()
+## Gives an agent that has [code]set_seed(int)[/code] a stream of its own. It depends only on the
+## agent's number, so splitting agents over processes changes nothing.
+static func set_seed(agent: Node, run_seed: int, number: int) -> void:
+	if agent.has_method(&"set_seed"):
+		agent.set_seed(("%d/%d" % [run_seed, number]).md5_buffer().decode_s64(0))
 
 
-## Drops rewards and endings, so that a reset does not count as an episode.
-func forget() -> void:
-	for agent in agents:
-		take_reward(agent)
-		take_ending(agent)
+## A Godot RL Agents game resets on its next physics frame; any other resets at once.
+static func reset(agent: Node) -> void:
+	if "needs_reset" in agent:
+		agent.needs_reset = true
+	elif agent.has_method(&"reset"):
+		agent.reset()
 
 
 static func take_reward(agent: Node) -> float:

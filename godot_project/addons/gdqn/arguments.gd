@@ -11,3 +11,8 @@ static func parse() -> Dictionary:
 			var parts := argument.trim_prefix("--").split("=", true, 1)
 			values[parts[0]] = parts[1] if parts.size() > 1 else ""
 	return values
+
+
+## gdqn and godot-rl both pass these two. A game may have a [code]--port[/code] of its own.
+static func are_from_trainer() -> bool:
+	return parse().has_all(["port", "env_seed"])

@@ -5,7 +5,7 @@ extends RefCounted
 ## It is JSON, which Godot packs into exports and which, unlike a .tres, can hold no script.
 
 const FORMAT := "gdqn-policy"
-const VERSION := 1
+const VERSION := 2
 const MAX_BYTES := 32_000_000
 const DAMAGED := "is damaged. Write it again with `gdqn export-model`."
 ## Each key with the types that it may have. JSON has no ints.
@@ -21,6 +21,15 @@ const FIELDS := {
 	"layer_sizes": [TYPE_ARRAY],
 	"weights": [TYPE_STRING],
 	"weights_sha256": [TYPE_STRING],
+	"behavior": [TYPE_STRING],
+	"history": [TYPE_FLOAT],
+	"joint": [TYPE_BOOL],
+	"action_bins": [TYPE_FLOAT],
+	"clips_inputs": [TYPE_BOOL],
+}
+## What a file of version 1 means by lacking these keys.
+const VERSION_1 := {
+	"behavior": "", "history": 0.0, "joint": true, "action_bins": 3.0, "clips_inputs": false
 }
 
 ## What is wrong with the file, to follow its name; empty when nothing is.
@@ -50,6 +59,8 @@ func _parse(path: String) -> String:
 	fields = json.data
 	if fields.get("version") is float and fields["version"] > VERSION:
 		return "was written by a newer gdqn. Update the addon with `gdqn install-addon`."
+	if fields.get("version") is float and fields["version"] == 1:
+		fields.merge(VERSION_1)
 	return ""
 
 
@@ -70,6 +81,9 @@ func _build_network() -> bool:
 	var numbers := Marshalls.base64_to_raw(fields["weights"]).to_float32_array()
 	network = GdqnQNetwork.new(fields["activation"])
 	var start := 0
+	if fields["clips_inputs"]:
+		start = 2 * int(sizes[0])
+		network.clip_inputs(numbers.slice(0, int(sizes[0])), numbers.slice(int(sizes[0]), start))
 	for layer in range(1, sizes.size()):
 		var middle := start + int(sizes[layer - 1]) * int(sizes[layer])
 		var end := middle + int(sizes[layer])
@@ -84,7 +98,7 @@ func _has_actions() -> bool:
 	var actions: Array = fields["actions"]
 	var listed := 0 if fields["action_space"] == null else network.output_count
 	return (
-		actions.size() == listed
+		actions.size() == (listed if fields["joint"] else 0)
 		and actions.all(func(action: Variant) -> bool: return action is Dictionary)
 		and fields["action_names"].size() == listed
 	)

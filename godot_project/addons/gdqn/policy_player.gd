@@ -2,20 +2,28 @@ class_name GdqnPolicyPlayer
 extends Node
 ## Drives the scene's agents with a trained policy, in plain GDScript. Add it and pick the file.
 ##
-## A Godot RL Agents Sync node may stay in the scene, in any mode. In a game that a trainer
-## launches, this node does nothing.
+## A Godot RL Agents Sync node may stay in the scene, in any mode. Under a trainer this node does
+## nothing, unless [member plays_in_training] is on.
 
+## [param action] is the chosen output; -1 for a policy with a head per branch.
 signal decided(agent: Node, q_values: PackedFloat32Array, action: int)
+## [param agent] is null if it has been freed.
 signal episode_ended(agent: Node, total_reward: float, info: Dictionary)
 ## The policy cannot play. [param message] is also on screen and in the log.
 signal failed(message: String)
+
+## More frames than any agent waits between decisions.
+const WHOLE_PERIOD := 1 << 20
 
 ## The file from [code]gdqn export-model --format godot[/code].
 @export_file("*.json") var policy_file := ""
 ## Read when the scene starts. Turn it off to train from the editor through a Sync node.
 @export var enabled := true
-## The agents to drive. Leave it empty for the AGENT group, less those set to a human mode.
+## The agents to drive. Leave it empty for the AGENT group's agents of the policy's behaviour,
+## less those set to a human mode.
 @export var agents: Array[Node] = []
+## Keeps its agents frozen on this policy while a trainer trains the others.
+@export var plays_in_training := false
 ## Shows the first agent's Q-values.
 @export var show_overlay := false
 ## The pace of a turn-based game. At 0, only [method step] advances it.
@@ -26,33 +34,46 @@ var policy: GdqnPolicy
 var action_repeat := 8
 
 var _is_playing := false
-var _frames_left := 0
-## The reward so far in each known agent's episode, by instance id.
-var _returns := {}
+var _roster: GdqnRoster
+## The roster, or a [GdqnLockStep] over it.
+var _clock: RefCounted
+var _actors := {}
+var _frames_to_turn := 0
 var _overlay: GdqnQOverlay
+## Whether a Sync node trains the other agents.
+var _is_beside_sync := false
 
 
 func _enter_tree() -> void:
-	if policy or not enabled or GdqnArguments.parse().has("port"):
+	var has_trainer := GdqnArguments.are_from_trainer() or GdqnSession.current != null
+	if policy or not enabled or (has_trainer and not plays_in_training):
 		return
 	policy = GdqnPolicy.new(policy_file)
 	if policy_file.is_empty():
 		policy.problem = "%s has no policy. Pick its Policy File in the inspector." % name
 	_is_playing = true
-	process_physics_priority = 1_000_000
+	add_to_group(GdqnTrainerLink.PLAYERS)
+	# Ahead of a trainer's reply, and after every other node.
+	process_physics_priority = 999_999
 	# This runs before any _ready(), so the Sync node has not started yet.
 	var sync := GdqnStockSync.find(self)
+	_find_action_repeat(sync)
+	_roster = GdqnRoster.new(get_tree(), action_repeat, _driven)
+	_roster.seated.connect(_on_seated)
+	_roster.dismissed.connect(func(seat: GdqnSeat) -> void: _actors.erase(seat))
+	_clock = _roster
 	if sync:
-		action_repeat = sync.action_repeat
+		_clock = GdqnLockStep.new(_roster, action_repeat)
+		_is_beside_sync = has_trainer
+	if _is_beside_sync:
+		get_tree().node_added.connect(_keep_from_sync)
+		get_tree().root.find_children("*", "Node", true, false).map(_keep_from_sync)
+	elif sync:
 		GdqnStockSync.take_over(sync).connect(_tick)
+		ready.connect(set_physics_process.bind(false), CONNECT_ONE_SHOT)
 		print("%s plays in place of %s. Disable it to train from the editor." % [name, sync.name])
-	for node in get_tree().root.find_children("*", "Node", true, false):
-		if node is GdqnTrainerLink:
-			action_repeat = node.action_repeat
-			node.trainer_arrived.connect(stop.unbind(1))
-	if policy.action_repeat >= 0:
-		action_repeat = policy.action_repeat
-	ready.connect(set_physics_process.bind(sync == null), CONNECT_ONE_SHOT)
+	elif action_repeat > 0:
+		get_tree().physics_frame.connect(_on_frame_start)
 
 
 func _ready() -> void:
@@ -64,33 +85,16 @@ func _ready() -> void:
 	layer.add_child(_overlay)
 	add_child(layer)
 	if policy.problem:
-		_fail()
+		_fail(policy.problem)
 
 
 func _physics_process(_delta: float) -> void:
 	_tick()
 
 
-## Makes one decision for every agent.
+## Makes one decision for every agent, but for one whose [code]needs_decision()[/code] is false.
 func step() -> void:
-	var driven := _driven()
-	for agent in driven:
-		if not _is_playing or not _adopt(agent):
-			return
-	# As in training, every agent observes before any acts.
-	var observations := driven.map(func(agent: Node) -> Dictionary: return agent.get_obs())
-	for index in driven.size():
-		var q_values := policy.q_values(observations[index])
-		if policy.problem:
-			_fail()
-			return
-		var has_ended := _settle(driven[index])
-		var best := GdqnQNetwork.greedy(q_values)
-		if index == 0:
-			_overlay.visible = show_overlay
-			_overlay.show_decision(policy.action_names, q_values, has_ended)
-		decided.emit(driven[index], q_values, best)
-		driven[index].set_action(policy.action(best))
+	_decide(WHOLE_PERIOD)
 
 
 ## Makes no more decisions.
@@ -100,53 +104,116 @@ func stop() -> void:
 		_overlay.hide()
 
 
+## Whether [param agent] is one of this player's.
+func drives(agent: Node) -> bool:
+	if agents:
+		return agent in agents
+	if not policy.behavior:
+		return true
+	var is_named := GdqnAgentGroup.behavior_of(agent) == policy.behavior
+	# Agents that name no behaviour are told apart by their spaces.
+	if is_named and policy.behavior == GdqnAgentGroup.SHARED and agent.is_node_ready():
+		return policy.misfit_of(agent).is_empty()
+	return is_named
+
+
+func _find_action_repeat(sync: Node) -> void:
+	if sync:
+		action_repeat = sync.action_repeat
+	for node in get_tree().root.find_children("*", "Node", true, false):
+		if node is GdqnTrainerLink:
+			action_repeat = node.action_repeat
+			if not plays_in_training:
+				node.trainer_arrived.connect(stop.unbind(1))
+	if policy.action_repeat >= 0:
+		action_repeat = policy.action_repeat
+
+
+func _on_frame_start() -> void:
+	if is_inside_tree() and can_process() and is_physics_processing():
+		_decide(0)
+
+
 func _tick() -> void:
-	_frames_left -= 1
-	if not _is_playing or _frames_left > 0 or (action_repeat == 0 and seconds_per_turn == 0):
+	_frames_to_turn -= 1
+	if action_repeat > 0:
+		_decide(1)
+	elif GdqnSession.current or (seconds_per_turn > 0 and _frames_to_turn <= 0):
+		_frames_to_turn = roundi(seconds_per_turn * Engine.physics_ticks_per_second)
+		step()
+
+
+func _decide(frames: int) -> void:
+	if not _is_playing:
 		return
-	var turn := roundi(seconds_per_turn * Engine.physics_ticks_per_second)
-	_frames_left = action_repeat if action_repeat > 0 else turn
-	step()
+	var due: Array[GdqnSeat] = _clock.due(frames)
+	_announce_endings()
+	# As in training, every agent observes before any acts.
+	var actions: Array[Dictionary] = []
+	for seat in due:
+		if _is_playing:
+			actions.append(_choose(seat))
+	if _roster.problem:
+		_fail(_roster.problem)
+	for index in actions.size():
+		if _is_playing and actions[index]:
+			due[index].act(actions[index])
+	if due:
+		_clock.finish_decisions()
 
 
-## Looked up for each decision, since agents may be spawned and freed.
+func _announce_endings() -> void:
+	for ending in _roster.take_endings():
+		var agent: Node = ending.seat.agent if is_instance_valid(ending.seat.agent) else null
+		if ending.counts:
+			episode_ended.emit(agent, ending.total_reward, ending.info)
+
+
+func _choose(seat: GdqnSeat) -> Dictionary:
+	if not seat.is_present():  # A listener to episode_ended may have removed it.
+		return {}
+	var actor: GdqnActor = _actors[seat]
+	if not seat.is_playing:
+		actor.start_episode()
+	var action := actor.choose()
+	if policy.problem:
+		_fail(policy.problem)
+		return action
+	seat.take_reward()
+	if seat == _roster.seats[0]:
+		_overlay.visible = show_overlay
+		_overlay.show_choice(policy, actor, not seat.is_playing)
+	decided.emit(seat.agent, actor.q_values, actor.outputs[0] if policy.is_joint else -1)
+	return action
+
+
 func _driven() -> Array:
 	if agents:
-		return agents.filter(func(agent: Variant) -> bool: return is_instance_valid(agent))
+		return agents.filter(
+			func(agent: Variant) -> bool: return is_instance_valid(agent) and agent.is_inside_tree()
+		)
 	return get_tree().get_nodes_in_group(GdqnAgentGroup.GROUP).filter(
 		func(agent: Node) -> bool:
-			return GdqnStockSync.mode_of(agent) not in ["HUMAN", "RECORD_EXPERT_DEMOS"]
+			var is_human := GdqnStockSync.mode_of(agent) in ["HUMAN", "RECORD_EXPERT_DEMOS"]
+			return (_is_beside_sync or not is_human) and drives(agent)
 	)
 
 
-func _adopt(agent: Node) -> bool:
-	var id := agent.get_instance_id()
-	if _returns.has(id):
-		return true
-	if not policy.fit(agent):
-		_fail()
-		return false
-	_returns[id] = 0.0
-	agent.tree_exited.connect(func() -> void: _returns.erase(id), CONNECT_ONE_SHOT)
-	GdqnStockSync.set_to_inference(agent)
-	if agent.has_method(&"set_heuristic"):
-		agent.set_heuristic("model")
-	return true
+func _keep_from_sync(node: Node) -> void:
+	if node.has_method(&"get_obs") and drives(node):
+		GdqnStockSync.keep_from_training(node)
 
 
-## Takes the agent's reward and ending, as a trainer does. True if its episode has ended.
-func _settle(agent: Node) -> bool:
-	var id := agent.get_instance_id()
-	_returns[id] += GdqnAgentGroup.take_reward(agent)
-	var ending: Variant = GdqnAgentGroup.take_ending(agent)
-	if ending != null:
-		var total: float = _returns[id]
-		_returns[id] = 0.0
-		episode_ended.emit(agent, total, ending)
-	return ending != null
+func _on_seated(seat: GdqnSeat) -> void:
+	if policy.fit(seat.agent):
+		GdqnStockSync.set_to_inference(seat.agent)
+		_actors[seat] = GdqnActor.new(policy, seat.agent)
+	else:
+		_fail(policy.problem)
 
 
-func _fail() -> void:
-	stop()
-	add_child(GdqnNotice.new(policy.problem))
-	failed.emit(policy.problem)
+func _fail(problem: String) -> void:
+	if _is_playing:
+		stop()
+		add_child(GdqnNotice.new(problem))
+		failed.emit(problem)

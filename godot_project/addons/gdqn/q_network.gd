@@ -14,11 +14,19 @@ var _is_relu: bool
 ## Per layer, an Array[Projection]: every block of the first four outputs, then of the next four.
 var _blocks: Array[Array] = []
 var _biases: Array[PackedVector4Array] = []
+var _low := PackedVector4Array()
+var _high := PackedVector4Array()
 
 
 ## [param activation] follows every layer but the last.
 func _init(activation := "relu") -> void:
 	_is_relu = activation == "relu"
+
+
+## From now on, the first layer gets each input clamped to these, less its [param low].
+func clip_inputs(low: PackedFloat32Array, high: PackedFloat32Array) -> void:
+	_low = _in_fours(low)
+	_high = _in_fours(high)
 
 
 ## [param weights] holds one row per output, as in PyTorch, and [param biases] one value.
@@ -44,6 +52,8 @@ func add_layer(weights: PackedFloat32Array, biases: PackedFloat32Array) -> void:
 ## [param inputs] must hold [member input_count] values.
 func q_values(inputs: PackedFloat32Array) -> PackedFloat32Array:
 	var values := _in_fours(inputs)
+	for index in _low.size():
+		values[index] = values[index].clamp(_low[index], _high[index]) - _low[index]
 	var last := _blocks.size() - 1
 	for layer in _blocks.size():
 		var blocks: Array[Projection] = _blocks[layer]

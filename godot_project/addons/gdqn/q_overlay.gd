@@ -42,17 +42,35 @@ func _ready() -> void:
 	offset_top = MARGIN
 
 
-## Call it once per state. [param is_first] marks the first state of an episode.
+## Call it once per state, with -INF for a masked action. [param is_first] marks the first state
+## of an episode.
 func show_decision(names: PackedStringArray, q_values: PackedFloat32Array, is_first: bool) -> void:
 	_names = names
 	_q_values = q_values
 	var best := q_values[GdqnQNetwork.greedy(q_values)]
 	_axis *= 0.98
-	_axis = Vector2(minf(_axis.x, Array(q_values).min()), maxf(_axis.y, best))
+	var worst: float = Array(q_values).filter(is_finite).min()
+	_axis = Vector2(minf(_axis.x, worst), maxf(_axis.y, best))
 	_chart.add(best, is_first)
 	_chart.position = Vector2(MARGIN, 78 + ROW_HEIGHT * mini(q_values.size(), MAX_BARS))
 	_chart.size = Vector2(WIDTH - 2 * MARGIN, CHART_HEIGHT)
 	queue_redraw()
+
+
+## Shows an actor's last choice. A policy with a head per branch gets a bar for each head's best.
+func show_choice(policy: GdqnPolicy, actor: GdqnActor, is_first: bool) -> void:
+	if policy.is_joint:
+		show_decision(policy.action_names, actor.q_values, is_first)
+		return
+	var names := PackedStringArray()
+	var value := 0.0
+	for output in actor.outputs:
+		names.append(policy.action_names[output])
+		value += actor.q_values[output] / actor.outputs.size()
+	var values := PackedFloat32Array()
+	values.resize(names.size())
+	values.fill(value)
+	show_decision(names, values, is_first)
 
 
 ## Forgets the values so far.
@@ -94,6 +112,9 @@ func _draw() -> void:
 
 func _draw_bar(top: float, action: int, is_greedy: bool, name_width: float) -> void:
 	var value := _q_values[action]
+	if value == -INF:
+		_draw_pair(top + 19, _names[action], "masked", DIM)
+		return
 	var right := WIDTH - MARGIN - 52
 	# A long name, as of a joint action, stands above a thin bar instead of beside a thick one.
 	var is_long := name_width > 80

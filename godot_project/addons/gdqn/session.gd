@@ -1,95 +1,251 @@
 class_name GdqnSession
-extends RefCounted
-## Answers one trainer's requests, from the handshake on.
+extends Node
+## Answers one trainer's requests. It lives beside the current scene, and so outlasts a reload.
 
-var wire: GdqnWire
-var group: GdqnAgentGroup
-var is_open := true
-## "reset" or "step" while the trainer waits for the result of one, else empty.
-var owed := ""
+## The version of gdqn's additions to the godot-rl protocol.
+const VERSION := 2
+## The methods through which an agent may describe its game to the inspector.
+const VIEWS := [&"describe_episode", &"list_states"]
+## How long one drawn frame may spend on a turn-based game's steps.
+const FRAME_BUDGET_USEC := 25_000
+## Frames to wait for a missing agent, and for any agent to need a decision.
+const SPAWN_PATIENCE := 600
+const DECISION_PATIENCE := 36_000
 
-var _greet: Callable
-var _env_info: Dictionary
-## The joint actions that packed frames index. Empty while the trainer speaks only JSON.
-var _actions := []
-## Each agent's index into those for the current step.
-var _choices := PackedInt32Array()
+static var current: GdqnSession
+
+## What the link's [signal GdqnTrainerLink.trainer_arrived] was given.
+var settings: Dictionary
+var cast: GdqnCast
+
+var _wire: GdqnWire
+var _request: Dictionary
+var _about: Dictionary
+var _spawned_scenes: Array[PackedScene]
+var _action_repeat: int
+## The roster, or a [GdqnLockStep] over it.
+var _clock: RefCounted
+var _packed: GdqnPackedReplies
+var _json: GdqnJsonReplies
+## The type of the reply that the trainer waits for, else empty.
+var _pending := ""
+var _frames_waited := 0
+var _is_resetting := false
+var _never_respawns := false
+var _has_reloaded := false
+var _has_camera := false
+var _is_open := true
+var _is_headless := DisplayServer.get_name() == "headless"
 
 
-## [param greet] gets the trainer's settings, sets [member group], and returns the env_info reply.
-func _init(open_wire: GdqnWire, greet: Callable) -> void:
-	wire = open_wire
-	_greet = greet
+## [param request] is gdqn's part of the handshake; empty for any other trainer.
+func _init(wire: GdqnWire, request: Dictionary, link: GdqnTrainerLink) -> void:
+	_wire = wire
+	_request = request
+	_about = link.profile()
+	_spawned_scenes = link.spawned_scenes
+	_action_repeat = link.action_repeat
+	# A reply must describe the world after every other node's physics frame.
+	process_physics_priority = 1_000_000
+	process_mode = Node.PROCESS_MODE_ALWAYS
+
+
+func _ready() -> void:
+	current = self
+	cast = GdqnCast.new(get_tree(), _action_repeat, int(_request.get("action_bins", 3)))
+	_clock = GdqnLockStep.new(cast.roster, _action_repeat)
+	if _request.get("version", 0) >= VERSION and not _request.get("lock_step", false):
+		_clock = cast.roster
+		GdqnAIController.observes_every_ending = false
+	if _is_headless:
+		OS.low_processor_usage_mode_sleep_usec = 0
+	if _action_repeat > 0:
+		get_tree().physics_frame.connect(_serve_frame.bind(0))
+
+
+func _exit_tree() -> void:
+	current = null
+
+
+func _physics_process(_delta: float) -> void:
+	_frames_waited += 1
+	if _action_repeat > 0:
+		_serve_frame(1)
+
+
+func _process(_delta: float) -> void:
+	if _action_repeat == 0:
+		_serve_turns()
+
+
+## Serves requests until one needs the game to advance.
+func _serve_frame(frames: int) -> void:
+	if _pending and not _reply(frames):
+		return
+	while _is_open:
+		_serve_request()
+		if _pending == "step" or (_pending and not _reply(0)):
+			return
+
+
+func _serve_turns() -> void:
+	var deadline := Time.get_ticks_usec() + FRAME_BUDGET_USEC
+	var is_new_frame := true
+	while _is_open and (not _pending or _reply(0, is_new_frame)):
+		is_new_frame = false
+		if not _is_headless and not _wire.wait(deadline):
+			return
+		_serve_request()
 
 
 ## Blocks for one request and carries it out.
-func serve() -> void:
-	var frame := wire.receive()
-	if frame.size() < 4:
-		is_open = false
-	elif frame.decode_s32(0) == GdqnReplies.PACKED:
-		_choices = frame.to_int32_array().slice(1)
-		var agents := group.agents
-		for index in agents.size():
-			if _choices[index] != GdqnReplies.REST:
-				agents[index].set_action(_actions[_choices[index]])
-		owed = "step"
-	else:
-		var message: Variant = JSON.parse_string(frame.get_string_from_utf8())
-		_serve_json(message if message is Dictionary else {})
-
-
-## Sends the result of the last reset or step, once the game has advanced.
-func reply() -> void:
-	if owed == "reset":
-		group.forget()
-		_choices.resize(group.agents.size())
-		_choices.fill(0)
-	if _actions.is_empty():
-		wire.send_json(GdqnReplies.json(owed, group))
-	else:
-		wire.send(GdqnReplies.packed(group, _choices))
-	owed = ""
-
-
-func _serve_json(message: Dictionary) -> void:
+func _serve_request() -> void:
+	var frame := _wire.receive()
+	_frames_waited = 0
+	_has_reloaded = false
+	if frame.size() >= 4 and frame.decode_s32(0) == GdqnPackedReplies.PACKED:
+		_packed.act(frame)
+		_start_step()
+		return
+	var message := GdqnWire.parse(frame)
 	match message.get("type"):
-		"handshake":
-			_env_info = _greet.call(message.get("gdqn", {}))
 		"env_info":
-			wire.send_json(_env_info)
-			is_open = _env_info["type"] != "error"
-		"pack":
-			_actions = message["actions"].map(whole_numbers)
+			_pending = "env_info"
 		"reset":
-			if message.has("seed"):
-				group.set_seed(int(message["seed"]), int(message["first_agent"]))
-			group.reset()
-			owed = "reset"
+			_start_reset(message)
 		"action":
-			for index in group.agents.size():
-				group.agents[index].set_action(whole_numbers(message["action"][index]))
-			owed = "step"
+			_json.act(message["action"])
+			_start_step()
 		"call":
-			wire.send_json(_call_agents(message))
+			_wire.send_json(_call_agents(message))
 		_:
-			is_open = false
+			_leave()
+
+
+func _start_step() -> void:
+	_clock.finish_decisions()
+	_pending = "step"
+
+
+func _start_reset(message: Dictionary) -> void:
+	cast.roster.refresh()
+	if message.has("seed"):
+		cast.set_seed(int(message["seed"]), int(message["first_agent"]))
+	cast.reset()
+	_is_resetting = true
+	_pending = "reset"
+
+
+## Sends the pending reply. False if the game must advance first.
+func _reply(frames: int, is_new_frame := true) -> bool:
+	if _pending == "env_info":
+		return _declare()
+	if _is_resetting:
+		if cast.is_resetting() and _frames_waited < maxi(_action_repeat, 1):
+			return false
+		_is_resetting = false
+		cast.forget()
+	var due: Array[GdqnSeat] = _clock.due(frames)
+	if cast.problem or cast.roster.problem:
+		return _fail(cast.problem + cast.roster.problem)
+	# After an ending, let queue_free() and deferred calls take effect before the next turn.
+	var may_change: bool = _is_headless and cast.roster.endings and not _about["independent_agents"]
+	if (may_change and not is_new_frame) or not _is_complete(due):
+		return false
+	_send_decisions(due, cast.roster.take_endings())
+	return _is_open
+
+
+func _declare() -> bool:
+	cast.roster.refresh()
+	if cast.roster.problem:
+		return _fail(cast.roster.problem)
+	if cast.roster.seats.is_empty():
+		if _frames_waited > SPAWN_PATIENCE:
+			_fail("The scene has no agent to train. Add your AIController to the AGENT group.")
+		return false
+	for scene in _spawned_scenes:
+		cast.preview(scene)
+	cast.is_declared = true
+	cast.set_seed(int(settings.get("env_seed", 0)))
+	for behavior in cast.behaviors:
+		_has_camera = _has_camera or (behavior.observations.has_camera and not _is_headless)
+	_json = GdqnJsonReplies.new(cast.behaviors)
+	if _request.get("version", 0) >= VERSION:
+		_packed = GdqnPackedReplies.new(cast.behaviors)
+	_about["version"] = VERSION
+	_about["views"] = VIEWS.filter(cast.roster.seats[0].agent.has_method)
+	_about["behaviors"] = cast.behaviors.map(
+		func(x: GdqnBehavior) -> Variant: return x.declaration()
+	)
+	_wire.send_json(_json.env_info().merged({"gdqn": _about}))
+	_pending = ""
+	return true
+
+
+## Whether [param due] makes a reply. If not for long, it restarts the scene or gives up.
+func _is_complete(due: Array[GdqnSeat]) -> bool:
+	if cast.roster.seats.is_empty():
+		_reload_empty_scene()
+	elif _clock == cast.roster:
+		if due or cast.roster.seats.all(func(seat: GdqnSeat) -> bool: return seat.is_resting):
+			return true
+	elif due:
+		var row := _json.ordered(due)
+		if due.size() == row.size() and null not in row:
+			return true
+		if _frames_waited > SPAWN_PATIENCE:
+			_fail("A VecEnv needs the same number of agents all the time. Use `gdqn train`.")
+	if _frames_waited > DECISION_PATIENCE:
+		_fail("No agent has needed a decision for ten minutes of play. Check needs_decision().")
+	return false
+
+
+## A game that frees its last agent and spawns no other starts again: from then on, at once.
+func _reload_empty_scene() -> void:
+	var is_due := _frames_waited > SPAWN_PATIENCE or _never_respawns
+	if is_due and not _has_reloaded and get_tree().current_scene:
+		_never_respawns = true
+		_has_reloaded = true
+		get_tree().reload_current_scene()
+
+
+func _send_decisions(due: Array[GdqnSeat], endings: Array[GdqnEnding]) -> void:
+	if _has_camera and not DisplayServer.window_can_draw():
+		RenderingServer.force_draw(false)  # A system may stop drawing a window that is hidden.
+	if _packed == null:
+		_wire.send_json(_json.message(_pending, due, endings))
+	else:
+		var frame := _packed.frame(due, endings)
+		if _packed.problem:
+			_fail(_packed.problem)
+			return
+		_wire.send(frame)
+	_pending = ""
 
 
 func _call_agents(message: Dictionary) -> Dictionary:
 	var returns := []
 	var method: String = message["method"]
-	for index: int in message.get("agents", range(group.agents.size())):
-		var agent := group.agents[index]
-		if not agent.has_method(method):
-			return GdqnReplies.error("The agent has no method %s(). Check its name." % method)
-		returns.append(agent.callv(method, message.get("args", [])))
+	var seats := _json.ordered(cast.roster.seats)
+	for index: int in message.get("agents", range(seats.size())):
+		var seat := seats[index]
+		if seat == null or not seat.is_present() or not seat.agent.has_method(method):
+			return GdqnWire.error("The agent has no method %s(). Check its name." % method)
+		returns.append(seat.agent.callv(method, message.get("args", [])))
 	return {"type": "call", "returns": returns}
 
 
-## JSON has only floats, but a discrete action must be an int for [code]match[/code] to see it.
-static func whole_numbers(action: Dictionary) -> Dictionary:
-	var result := {}
-	for key: String in action:
-		result[key] = int(action[key]) if action[key] is float else action[key]
-	return result
+## Always false.
+func _fail(message: String) -> bool:
+	_wire.send_json(GdqnWire.error(message))
+	if _request.is_empty():
+		push_error(message)
+	_leave()
+	return false
+
+
+func _leave() -> void:
+	_is_open = false
+	_pending = ""
+	get_tree().quit()

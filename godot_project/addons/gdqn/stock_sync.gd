@@ -51,6 +51,12 @@ static func set_to_inference(node: Node) -> void:
 		node.control_mode = _modes(node)["ONNX_INFERENCE"]
 
 
+## Keeps a Sync node that has not started yet from training [param agent].
+static func keep_from_training(agent: Node) -> void:
+	if _modes(agent).has("HUMAN"):
+		agent.control_mode = _modes(agent)["HUMAN"]
+
+
 static func _modes(node: Node) -> Dictionary:
 	return node.get("ControlModes") if "ControlModes" in node else {}
 

@@ -5,13 +5,14 @@ extends Node
 ## A trainer that launches the game passes [code]--port[/code]. Run from the editor, the link
 ## keeps trying [member port], so the game and the trainer may start in either order.
 
-## A trainer has connected. Build or adjust the agents now, or call [method refuse].
-## [param settings] holds the command line's arguments and what the trainer asked for.
+## A trainer has connected, or the scene has been reloaded under one. Build or adjust the agents
+## now, or call [method refuse]. [param settings] holds [member parameters], the command line's
+## arguments and what the trainer asked for.
 signal trainer_arrived(settings: Dictionary)
 
 const RETRY_MSEC := 250
-## How long one drawn frame may spend on a turn-based game's steps.
-const FRAME_BUDGET_USEC := 25_000
+## The group of every [GdqnPolicyPlayer] that is playing.
+const PLAYERS := &"gdqn_policy_players"
 
 ## Physics frames per decision. Use 0 for a turn-based game, which advances inside
 ## [code]set_action()[/code] and then runs as fast as the trainer asks.
@@ -22,7 +23,18 @@ const FRAME_BUDGET_USEC := 25_000
 ## How much faster than real time a game run from the editor trains.
 @export_range(1, 32) var editor_speed_up := 8
 
-## Facts about the game that the trainer stores with its models.
+@export_group("Game Profile")
+## Stored with the models, so that gdqn knows the game again wherever its binary is.
+@export var game_name := ""
+## What a trainer may set, each with its default: [code]"level"[/code] (a text),
+## [code]"rewards"[/code] (numbers by name) and [code]"arenas"[/code] (copies in this process).
+@export var parameters := {}
+## Turn it on if no agent affects another. Evaluations then skip the agents that have finished.
+@export var independent_agents := false
+## Scenes with a kind of agent that is not in the game at its start.
+@export var spawned_scenes: Array[PackedScene] = []
+
+## More facts about the game, which the trainer is told.
 var about := {}
 
 var _arguments := GdqnArguments.parse()
@@ -31,72 +43,38 @@ var _runs_from_editor := (
 	OS.has_feature("editor") and not FileAccess.file_exists("res://project.binary")
 )
 var _wire := GdqnWire.new()
-var _session: GdqnSession
+var _settings := {}
 var _refusal := ""
-var _frames_left := 0
 var _next_dial_msec := 0
 
 
+func _enter_tree() -> void:
+	# Before any _ready(), so that what the scene draws at its start repeats too.
+	if GdqnArguments.are_from_trainer() and not is_training():
+		seed(int(_arguments["env_seed"]))
+
+
 func _ready() -> void:
-	# The reply must describe the world after every other node's physics frame.
-	process_physics_priority = 1_000_000
 	process_mode = Node.PROCESS_MODE_ALWAYS
-	port = int(_arguments.get("port", port))
+	if is_launched_by_trainer():
+		port = int(_arguments["port"])
 	if action_repeat > 0:
 		action_repeat = maxi(1, int(_arguments.get("action_repeat", action_repeat)))
+	if is_training():
+		trainer_arrived.emit.call_deferred(GdqnSession.current.settings)
 
 
-func is_launched_by_trainer() -> bool:
-	return _arguments.has("port")
-
-
-func is_training() -> bool:
-	return _session != null
-
-
-## Turns the trainer away with [param reason]. Call it while handling [signal trainer_arrived].
-func refuse(reason: String) -> void:
-	_refusal = reason
+func _exit_tree() -> void:
+	if is_training():
+		GdqnSession.current.cast.roster.is_scene_leaving = true
 
 
 func _process(_delta: float) -> void:
-	if _session == null:
-		_look_for_trainer()
-	elif action_repeat == 0:
-		_serve_turns()
-
-
-func _physics_process(_delta: float) -> void:
-	_frames_left -= 1
-	if _session == null or action_repeat == 0 or _frames_left > 0:
-		return
-	if _session.owed:
-		_session.reply()
-	while _session.is_open and not _session.owed:
-		_session.serve()
-	_frames_left = action_repeat
-	if not _session.is_open:
-		_leave()
-
-
-func _serve_turns() -> void:
-	var headless := DisplayServer.get_name() == "headless"
-	var deadline := Time.get_ticks_usec() + FRAME_BUDGET_USEC
-	while _session.is_open and (headless or _wire.wait(deadline)):
-		_session.serve()
-		if _session.owed:
-			_session.reply()
-	if not _session.is_open:
-		_leave()
-
-
-func _look_for_trainer() -> void:
-	if not (is_launched_by_trainer() or listen_in_editor and _runs_from_editor):
+	if is_training() or not (is_launched_by_trainer() or listen_in_editor and _runs_from_editor):
 		return
 	var status := _wire.status()
 	if status == StreamPeerTCP.STATUS_CONNECTED:
-		_wire.send_without_delay()
-		_session = GdqnSession.new(_wire, _greet)
+		_greet()
 	elif status != StreamPeerTCP.STATUS_CONNECTING and Time.get_ticks_msec() >= _next_dial_msec:
 		if is_launched_by_trainer() and _next_dial_msec > 20 * RETRY_MSEC:
 			printerr("No trainer listens on port %d. Start the game with `gdqn train`." % port)
@@ -105,23 +83,55 @@ func _look_for_trainer() -> void:
 		_wire.dial(port)
 
 
-func _greet(request: Dictionary) -> Dictionary:
-	trainer_arrived.emit(_arguments.merged(request.get("settings", {}), true))
+## In a game that plays a policy, a [code]--port[/code] by itself is the game's own.
+func is_launched_by_trainer() -> bool:
+	if not _arguments.has("port"):
+		return false
+	return _arguments.has("env_seed") or not get_tree().has_group(PLAYERS)
+
+
+func is_training() -> bool:
+	return GdqnSession.current != null
+
+
+## Turns the trainer away with [param reason]. Call it while handling [signal trainer_arrived].
+func refuse(reason: String) -> void:
+	_refusal = reason
+
+
+## What the game declares to a trainer.
+func profile() -> Dictionary:
+	var declared := {
+		"parameters": parameters,
+		"independent_agents": independent_agents,
+		"action_repeat": action_repeat,
+		"godot": Engine.get_version_info()["string"],
+	}
+	if game_name:
+		declared["game"] = game_name
+	if parameters.has("level"):
+		declared["level"] = _settings["level"]
+	return declared.merged(about)
+
+
+func _greet() -> void:
+	_wire.send_without_delay()
+	var request: Dictionary = GdqnWire.parse(_wire.receive()).get("gdqn", {})
+	_settings = _arguments.merged(request.get("settings", {})).merged(parameters)
+	for key: String in parameters:  # The command line has only text.
+		if _settings[key] is String and parameters[key] is not String:
+			_settings[key] = JSON.parse_string(_settings[key])
+	trainer_arrived.emit(_settings)
 	if _refusal:
-		return GdqnReplies.error(_refusal)
-	var group := GdqnAgentGroup.new(get_tree().get_nodes_in_group(GdqnAgentGroup.GROUP))
-	if group.problem:
-		return GdqnReplies.error(group.problem)
-	group.set_heuristic("model")
-	group.set_seed(int(_arguments.get("env_seed", 0)))
-	_session.group = group
+		_wire.receive()
+		_wire.send_json(GdqnWire.error(_refusal))
+		set_process(false)
+		get_tree().quit()
+		return
 	if action_repeat > 0 and not is_launched_by_trainer():
 		Engine.physics_ticks_per_second *= editor_speed_up
 		Engine.max_physics_steps_per_frame *= editor_speed_up
 		Engine.time_scale = editor_speed_up
-	return GdqnReplies.env_info(group, action_repeat, about)
-
-
-func _leave() -> void:
-	process_mode = Node.PROCESS_MODE_DISABLED
-	get_tree().quit()
+	var session := GdqnSession.new(_wire, request, self)
+	session.settings = _settings
+	get_tree().root.add_child(session)

@@ -47,3 +47,15 @@ func send(body: PackedByteArray) -> void:
 
 func send_json(message: Dictionary) -> void:
 	send(JSON.stringify(message, "", false).to_utf8_buffer())
+
+
+## A JSON frame's message; empty for any other frame.
+static func parse(frame: PackedByteArray) -> Dictionary:
+	var json := JSON.new()
+	var is_json := json.parse(frame.get_string_from_utf8()) == OK
+	return json.data if is_json and json.data is Dictionary else {}
+
+
+## The message that shows [param text] to the trainer's user.
+static func error(text: String) -> Dictionary:
+	return {"type": "error", "message": text}

@@ -13,6 +13,7 @@ var endings: Array[Dictionary] = []
 
 var _request: PlayRequest
 var _policy: GdqnPolicy
+var _actor: GdqnActor
 var _problem := ""
 var _scoreboard: Scoreboard
 var _move: Move
@@ -78,9 +79,10 @@ func _think() -> void:
 	_stage.rays.show_rays(crosser.sensor.rays(arena.cell, arena.time), arena.rows)
 	if _policy.problem:
 		return
-	var q_values := _policy.q_values(crosser.get_obs())
-	_advice = GdqnQNetwork.greedy(q_values)
-	overlay.show_decision(_policy.action_names, q_values, _steps == 0)
+	if _steps == 0:
+		_actor = GdqnActor.new(_policy, crosser)
+	_advice = _actor.choose()["move"]
+	overlay.show_choice(_policy, _actor, _steps == 0)
 	var target := arena.cell + Arena.MOVES[_advice]
 	_stage.rays.show_choice(
 		Duckling.spot(arena.rows, target if arena.can_stand(target) else arena.cell)
@@ -91,7 +93,7 @@ func _load_level(level_name: String) -> void:
 	var loader := LevelLoader.new(level_name, _request.rewards)
 	if loader.problem:
 		_fail(loader.problem)
-		loader = LevelLoader.new(LevelLoader.DEFAULT)
+		loader = LevelLoader.new(LevelLoader.default_name())
 	if crosser:
 		crosser.free()
 	crosser = CROSSER.instantiate()
@@ -99,7 +101,7 @@ func _load_level(level_name: String) -> void:
 	crosser.stepped.connect(_on_stepped)
 	add_child(crosser)
 	if _request.run_seed != null:
-		GdqnAgentGroup.new([crosser]).set_seed(_request.run_seed)
+		GdqnAgentGroup.set_seed(crosser, _request.run_seed, 0)
 		crosser.reset()
 	_policy = _request.policy_for(loader.level)
 	if not _policy.fit(crosser):

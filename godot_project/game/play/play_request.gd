@@ -43,7 +43,7 @@ func policy_for(level: Level) -> GdqnPolicy:
 	if policy_file:
 		return GdqnPolicy.new(policy_file)
 	var own := "%s/%s.json" % [POLICIES, level.resource_name]
-	var fallback := "%s/%s.json" % [POLICIES, LevelLoader.DEFAULT]
+	var fallback := "%s/%s.json" % [POLICIES, LevelLoader.default_name()]
 	return GdqnPolicy.new(own if FileAccess.file_exists(own) else fallback)
 
 

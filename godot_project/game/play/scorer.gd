@@ -25,23 +25,26 @@ func _score(request: PlayRequest) -> String:
 		var crosser: Crosser = CROSSER.instantiate()
 		crosser.level = loader.level
 		add_child(crosser)
-	var group := GdqnAgentGroup.new(get_children())
-	group.set_seed(request.run_seed)
-	group.reset()
 	var policy := request.policy_for(loader.level)
-	policy.fit(group.agents[0])
-	for index in group.agents.size():
+	if not policy.fit(get_child(0)):
+		return policy.problem
+	for index in get_child_count():
+		var crosser: Crosser = get_child(index)
+		GdqnAgentGroup.set_seed(crosser, request.run_seed, index)
+		crosser.reset()
 		for _episode in int(request.quotas[index]):
-			_play_episode(group.agents[index], policy)
+			_play_episode(crosser, policy)
 	return policy.problem
 
 
 func _play_episode(crosser: Crosser, policy: GdqnPolicy) -> void:
 	var steps := 0
-	while not policy.problem and not crosser.done:
-		var q_values := policy.q_values(crosser.get_obs())
-		crosser.set_action(policy.action(GdqnQNetwork.greedy(q_values)))
+	var actor := GdqnActor.new(policy, crosser)
+	while not crosser.done:
+		var action := actor.choose()
+		if policy.problem:
+			return
+		crosser.set_action(action)
 		steps += 1
-	if crosser.done:
-		var info: Dictionary = GdqnAgentGroup.take_ending(crosser)
-		_endings.append(PlayRequest.ending(info, GdqnAgentGroup.take_reward(crosser), steps))
+	var info: Dictionary = GdqnAgentGroup.take_ending(crosser)
+	_endings.append(PlayRequest.ending(info, GdqnAgentGroup.take_reward(crosser), steps))

@@ -8,7 +8,7 @@ from typing import Any
 import orjson
 
 from gdqn import paths
-from gdqn.bridge.options import DEFAULT_LEVEL
+from gdqn.bundled import DEFAULT_LEVEL
 from gdqn.engine import export_game, find_godot
 from gdqn.engine.export import parts
 from gdqn.engine.project import write_sources

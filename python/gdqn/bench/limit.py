@@ -13,9 +13,9 @@ from gdqn.bench.setup import Runs, Setup
 from gdqn.bench.task import Record
 from gdqn.bridge.fleet import Fleet
 from gdqn.bridge.options import usable_cores
-from gdqn.bridge.vec_env import GodotVecEnv
 from gdqn.dqn.config import TrainConfig, resolve
-from gdqn.dqn.training import FIRST_TRAINING_STREAM, Run
+from gdqn.dqn.practice import Practice
+from gdqn.dqn.training import FIRST_TRAINING_STREAM
 from gdqn.errors import GdqnError
 
 
@@ -29,15 +29,17 @@ def _measure(setup: Setup, game: Path, seed: int) -> Record:
     chosen = {"env_path": game, "seed": seed, "n_parallel": usable_cores()}
     config = resolve(highway_settings(setup) | chosen)
     boards = (FIRST_TRAINING_STREAM << 32) + seed
-    with GodotVecEnv(Fleet(config)) as env:
-        actions, episodes = _record(config, env, boards)
+    with Fleet(config) as fleet:
+        fleet.connect()
+        actions, episodes = _record(config, fleet, boards)
         for agent, own in enumerate(actions.T):
-            env.env_method("keep_actions", own.tobytes().hex(), indices=agent)
-        env.seed(boards)
-        env.reset()
-        with ThreadPoolExecutor(len(env.envs)) as pool:
+            fleet.call("keep_actions", own.tobytes().hex(), agents=[agent])
+        for source in fleet.sources:
+            source.start_reset(boards)
+            source.receive()
+        with ThreadPoolExecutor(len(fleet.games)) as pool:
             started = time.monotonic()
-            endings = list(pool.map(lambda game: sum(game.call("replay_actions")), env.envs))
+            endings = list(pool.map(lambda game: sum(game.call("replay_actions")), fleet.games))
             seconds = time.monotonic() - started
     if sum(endings) != episodes:
         raise GdqnError(
@@ -52,12 +54,15 @@ def _measure(setup: Setup, game: Path, seed: int) -> Record:
     }
 
 
-def _record(config: TrainConfig, env: GodotVecEnv, boards: int) -> tuple[np.ndarray, int]:
+def _record(config: TrainConfig, fleet: Fleet, boards: int) -> tuple[np.ndarray, int]:
     """The actions of a training run, a row per step, and how many episodes it ended."""
-    learner = Run(config, env).learner
-    env.seed(boards)
+    practice = Practice(config, fleet)
+    (trainee,) = practice.trainees.values()
     actions, episodes = [], 0
-    for step in learner.experience(config.total_timesteps):
-        actions.append(step.actions)
-        episodes += len(step.ended)
+    for reply in practice.rounds(boards, lambda: trainee.timesteps / config.total_timesteps):
+        (decisions,) = reply.values()
+        episodes += len(decisions.endings)
+        if trainee.timesteps >= config.total_timesteps:
+            break
+        actions.append(decisions.choices[:, 0])
     return np.array(actions, np.uint8), episodes

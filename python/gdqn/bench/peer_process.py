@@ -17,7 +17,8 @@ from stable_baselines3 import DQN, PPO
 from stable_baselines3.common.callbacks import BaseCallback
 from stable_baselines3.common.vec_env import VecEnv, VecMonitor, VecNormalize
 
-from gdqn.bridge.stock import Flattened, StockEnv
+from gdqn.bridge.dqn_wrapper import DQNWrapper
+from gdqn.bridge.stock import start_stock, stop_stock
 from gdqn.confidence import mean_margin, rate_interval
 
 Job = dict[str, Any]
@@ -33,9 +34,14 @@ class _MarkReachedError(Exception):
 
 def main(job: Job) -> None:
     torch.set_num_threads(job["threads"])
-    stock = StockEnv(job["env_path"], job["n_parallel"], job["seed"], **job["launch"])
-    with contextlib.closing(stock):
-        game = VecMonitor(stock) if job["policy"] == "MultiInputPolicy" else Flattened(stock)
+    stock = start_stock(job["env_path"], job["n_parallel"], job["seed"], **job["launch"])
+    with contextlib.ExitStack() as stack:
+        stack.callback(stop_stock, stock)
+        if job["policy"] == "MultiInputPolicy":
+            stock.seed = lambda _seed=None: None  # The stock one raises.
+            game: VecEnv = VecMonitor(stock)
+        else:
+            game = DQNWrapper(stock)
         env = VecNormalize(game, norm_reward=False) if job["normalize_observations"] else game
         model = _model(job, env)
         watch = _Evaluations(job, game)

@@ -61,10 +61,8 @@ def highway_settings(setup: Setup, config: str = LEVEL) -> dict[str, Any]:
 
 def same_work(config: TrainConfig, tuned: PeerConfig) -> PeerConfig:
     """SB3's DQN with gdqn's arenas, network, batch and updates per transition."""
-    if not isinstance(config.train_freq, int):
-        raise GdqnError("SB3 cannot match train_freq: auto. Give a number with --set.")
     # SB3 counts steps of all arenas at once, and gdqn counts transitions.
-    updates, steps = config.gradient_steps * config.n_envs, config.train_freq
+    updates, steps = config.gradient_steps * config.n_envs, config.update_interval
     shared = math.gcd(updates, steps)
     arguments = config.model_dump(include=SAME_KEYS) | {
         "train_freq": steps // shared,

@@ -1,4 +1,4 @@
-"""From a running Godot game to a Stable-Baselines3 VecEnv.
+"""From a running Godot game to decisions, and to a Stable-Baselines3 VecEnv.
 
-Only `vec_env` imports torch, so a command can start its games while torch loads.
+`fleet` and what it uses import no torch, so a command can start its games while torch loads.
 """

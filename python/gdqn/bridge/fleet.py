@@ -1,21 +1,32 @@
-"""All the game processes behind one environment."""
+"""All the game processes of one command."""
 
 import os
+import select
 import sys
 import weakref
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from gdqn import interrupts
+from gdqn.bridge.decisions import Source
+from gdqn.bridge.declaration import Behavior, Profile
 from gdqn.bridge.game import Game
+from gdqn.bridge.game_log import GameLog
 from gdqn.bridge.layout import Layout
-from gdqn.bridge.options import OUR_GAME, GameOptions, Rewards
+from gdqn.bridge.numbering import Numbered
+from gdqn.bridge.options import GameOptions
 from gdqn.bridge.process import find_executable
+from gdqn.bridge.wire import WATCH_INTERVAL
 from gdqn.engine import cached_game
 from gdqn.errors import GdqnError
 
 EXIT_PATIENCE = 1.0
+# After this many messages in a row were held back, it is no accident.
+HELD_BACK_MESSAGES = 20
+
+# May refuse a game, given the layout of each behaviour.
+Check = Callable[[dict[str, Layout]], object]
 
 
 class Fleet:
@@ -25,49 +36,78 @@ class Fleet:
         self,
         options: GameOptions,
         godot: Path | None = None,
-        progress: Callable[[str], None] = lambda _message: None,
+        tell: Callable[[str], None] = lambda _message: None,
     ) -> None:
         self.options = options
         self.games: list[Game] = []
-        self._progress = progress
-        self._connected = False
-        self._executable = None
+        self.sources: Sequence[Source] = []
+        self.log = GameLog(tell)
+        self.executable: Path | None = None
+        self._tell = tell
+        self._has_told_of_delay = False
         if options.editor and options.env_path:
             raise GdqnError("--editor and --env-path name two games. Leave one of them out.")
         if options.env_path:
-            self._executable = find_executable(options.env_path)
+            self.executable = find_executable(options.env_path)
         elif not options.editor:
-            self._executable = cached_game(godot, progress)
+            self.executable = cached_game(godot, tell)
         weakref.finalize(self, _stop, self.games, 0)
         self._launch(cameras=False)
 
     @property
-    def is_our_game(self) -> bool:
-        return self.games[0].about.get("game") == OUR_GAME
+    def max_episode_steps(self) -> int | None:
+        return self.options.max_episode_steps
 
-    def connect(self, check: Callable[[Layout], None] = lambda _layout: None) -> None:
-        """Waits until every game has said what it observes and does. `check` may refuse that."""
-        if self._connected:
+    def connect(self, check: Check = lambda _layouts: None, lock_step: bool = False) -> None:
+        """Waits until every game has said what it observes and does."""
+        if self.sources:
             return
         if self.options.editor:
-            self._progress(f"Waiting on port {self.options.port}: press Play in the Godot editor.")
-        self.games[0].connect()
-        check(self.games[0].layout)
-        if self.games[0].layout.cameras and self._executable:
+            self._tell(f"Waiting on port {self.options.port}: press Play in the Godot editor.")
+        first = self.games[0]
+        first.connect(lock_step)
+        self.profile: Profile = first.profile
+        self.behaviors: dict[str, Behavior] = first.behaviors
+        self.layouts = {name: behavior.layout for name, behavior in first.behaviors.items()}
+        check(self.layouts)
+        self._check_parameters()
+        if self.executable and any(layout.cameras for layout in self.layouts.values()):
             _stop(self.games, 0)
             self._launch(cameras=True)
-            self.games[0].connect()
-        for game in self.games[1:]:
-            game.connect()
-        if not self.is_our_game and (self.options.level or self.options.rewards != Rewards()):
-            raise GdqnError(
-                f"level and rewards belong to gdqn's {OUR_GAME}, and this is another game. "
-                "Leave them out; --game-arg passes arguments to your game."
-            )
-        self._connected = True
+            self.games[0].connect(lock_step)
+        for earlier, game in zip(self.games, self.games[1:], strict=False):
+            game.connect(lock_step)
+            game.first_agent = earlier.first_agent + earlier.n_agents
+        self._number_agents()
+
+    def ready(self, waiting: list[int], block: bool) -> list[int]:
+        wires = [self.games[index].wire for index in waiting]
+        if wires[0].held_back >= HELD_BACK_MESSAGES:
+            self._tell_of_delay()
+        if block and len(waiting) == 1:
+            return waiting
+        readable = select.select(wires, [], [], WATCH_INTERVAL if block else 0)[0]
+        found = [index for index, wire in zip(waiting, wires, strict=True) if wire in readable]
+        # A game's own wait notices if it has died or frozen.
+        return found or (waiting[:1] if block else [])
+
+    def call(self, method: str, *args: Any, agents: Sequence[int] | None = None) -> list[Any]:
+        """Calls a GDScript method of the agents, numbered over all processes."""
+        if args and not self.profile.link_version:
+            raise GdqnError("Godot RL Agents passes no arguments to a method. Leave them out.")
+        wanted = range(sum(self.agent_counts.values())) if agents is None else agents
+        returns: dict[int, Any] = {}
+        for game in self.games:
+            first = game.first_agent
+            own = [agent - first for agent in wanted if 0 <= agent - first < game.n_agents]
+            values = game.call(method, *args, agents=own) if own else []
+            callees = own if self.profile.link_version else range(game.n_agents)
+            returns |= {first + agent: value for agent, value in zip(callees, values, strict=False)}
+        return [returns[agent] for agent in wanted]
 
     def close(self) -> None:
-        _stop(self.games, EXIT_PATIENCE if self._connected else 0)
+        _stop(self.games, EXIT_PATIENCE if self.sources else 0)
+        self.log.flush()
 
     def __enter__(self) -> Self:
         return self
@@ -76,17 +116,46 @@ class Fleet:
         self.close()
 
     def _launch(self, cameras: bool) -> None:
-        if self._executable and (cameras or self.options.viz) and not has_display():
+        if self.executable and (cameras or self.options.viz) and not has_display():
             need = "The game's camera observations need" if cameras else "--viz needs"
             raise GdqnError(f"{need} a display. Use a desktop, or `xvfb-run gdqn ...`.")
         try:
             for index in range(self.options.process_count()):
                 draws = cameras or (self.options.viz and index == 0)
                 with interrupts.held():
-                    self.games.append(Game(self._executable, self.options, index, draws))
+                    self.games.append(Game(self.executable, self.options, index, draws, self.log))
         except BaseException:
             self.close()
             raise
+
+    def _check_parameters(self) -> None:
+        for name in ("level", "rewards"):
+            if getattr(self.options, name) and name not in self.profile.parameters:
+                raise GdqnError(
+                    f"This game declares no parameter '{name}'. Leave it out; --game-arg passes "
+                    "arguments to a game."
+                )
+
+    def _number_agents(self) -> None:
+        counts = []
+        for game in self.games:
+            if {name: x.layout for name, x in game.behaviors.items()} != self.layouts:
+                raise GdqnError(
+                    "Two copies of the game started with different kinds of agent. Make its scene "
+                    "start with the same kinds every time, or use --set n_parallel=1."
+                )
+            counts.append({name: len(x.positions) for name, x in game.behaviors.items()})
+        self.agent_counts = {name: sum(own[name] for own in counts) for name in self.layouts}
+        self.can_rest = self.profile.independent_agents
+        self.sources = [Numbered(game, index, counts) for index, game in enumerate(self.games)]
+
+    def _tell_of_delay(self) -> None:
+        if not self._has_told_of_delay:
+            self._has_told_of_delay = True
+            self._tell(
+                "Every step is slow because the game holds its messages back. Update its Godot RL "
+                "Agents plugin, or add stream.set_no_delay(true) after it connects in sync.gd."
+            )
 
 
 def has_display() -> bool:
@@ -96,7 +165,6 @@ def has_display() -> bool:
 def _stop(games: list[Game], patience: float) -> None:
     with interrupts.held():
         for game in games:
-            game.hang_up()
+            game.ask_to_quit()
         while games:
-            if process := games.pop().process:
-                process.stop(patience)
+            games.pop().stop(patience)

@@ -7,141 +7,181 @@ from typing import Any, TypeVar
 import numpy as np
 import orjson
 
-from gdqn.bridge import replies
-from gdqn.bridge.layout import Layout, read_layout
+from gdqn.bridge import packed, rows
+from gdqn.bridge.checks import check_decisions
+from gdqn.bridge.decisions import Decisions
+from gdqn.bridge.declaration import Behavior, Profile, read_behaviors, read_profile
+from gdqn.bridge.frozen_camera import FrozenCamera
+from gdqn.bridge.game_log import GameLog
+from gdqn.bridge.messages import read_message
 from gdqn.bridge.options import GameOptions
 from gdqn.bridge.process import GameProcess
+from gdqn.bridge.stock_reset import LateStarts, observations_after_reset
 from gdqn.bridge.wire import GameLost, Wire
 from gdqn.errors import GdqnError
 
 PROTOCOL = {"major_version": "0", "minor_version": "7"}
-# The version of gdqn's additions, which both ends must share to use packed frames.
-EXTENSION = 1
-REST = -1
+# The version of gdqn's additions. A game with an older link is stepped in JSON, as a stock one is.
+LINK_VERSION = 2
+STOCK_REMEDY = (
+    "If it reloads its scene or frees an agent when an episode ends, that is the cause: Godot RL "
+    "Agents' Sync node cannot follow. Reset in place, or use a GdqnTrainerLink. Otherwise:"
+)
 
 T = TypeVar("T")
 
 
 class Game:
-    """Making one starts the process and returns at once; `connect` waits for it."""
+    """A source of decisions. Making one starts the process; `connect` waits for it.
 
-    layout: Layout
-    n_agents: int
-    # What gdqn's trainer link says of its game. Empty for a stock game.
-    about: dict[str, Any]
+    Its agents are numbered from 0 within each behaviour.
+    """
+
+    behaviors: dict[str, Behavior]
+    profile = Profile()
 
     def __init__(
-        self, executable: Path | None, options: GameOptions, index: int, draws: bool
+        self, executable: Path | None, options: GameOptions, index: int, draws: bool, log: GameLog
     ) -> None:
         """With no `executable`, waits for the editor's game, which may pause for any time."""
-        self._options, self._index = options, index
-        self._packed = False
+        self._options, self._index, self._log = options, index, log
+        # Among the agents of all processes, the number of this one's first. It seeds them.
+        self.first_agent = 0
+        # The type of the reply that the game is working on, and one that had to be read early.
+        self._awaited: str | None = None
+        self._unclaimed: dict[str, Decisions] | None = None
+        self._has_stepped = False
         self.process: GameProcess | None = None
         if executable is None:
-            self._wire = Wire(options.port, None, lambda: None)
+            self.wire = Wire(options.port, None, lambda: None)
             return
-        self._wire = Wire(0, options.reply_timeout, self._watch)
+        self.wire = Wire(0, options.reply_timeout, self._watch)
         try:
-            self.process = GameProcess(executable, self._arguments(draws))
+            arguments = options.arguments_for(index, self.wire.port, draws)
+            self.process = GameProcess(executable, arguments, log)
         except BaseException:
-            self.hang_up()
+            self.wire.close()
             raise
 
-    def connect(self) -> None:
-        self._explained(self._wire.accept)
-        request = {"version": EXTENSION, "settings": self._options.settings_for(self._index)}
+    @property
+    def n_agents(self) -> int:
+        return sum(len(behavior.positions) for behavior in self.behaviors.values())
+
+    @property
+    def is_packed(self) -> bool:
+        return self.profile.link_version >= LINK_VERSION
+
+    def connect(self, lock_step: bool) -> None:
+        """With `lock_step`, every agent decides at every step."""
+        self._explained(self.wire.accept)
+        request = {
+            "version": LINK_VERSION,
+            "settings": self._options.settings_for(self._index),
+            "action_bins": self._options.action_bins,
+            "lock_step": lock_step,
+        }
         self._send({"type": "handshake", **PROTOCOL, "gdqn": request})
         self._send({"type": "env_info"})
         info = self._receive("env_info")
-        self.layout = read_layout(info, self._options.action_bins)
-        self.about = info.get("gdqn", {})
-        n_agents = info.get("n_agents")
-        if not isinstance(n_agents, int | float) or n_agents < 1:
-            raise GdqnError("The game has no agent in training mode. Add an AIController.")
-        self.n_agents = int(n_agents)
-        self._action_texts = [orjson.dumps(action) for action in self.layout.actions]
-        self._packed = self.about.get("version") == EXTENSION and not self.layout.cameras
-        if self._packed:
-            self._send({"type": "pack", "actions": self.layout.actions})
+        self.behaviors = read_behaviors(info, self._options.action_bins)
+        self.profile = read_profile(info)
+        is_stock = not self.profile.link_version
+        self._late_starts = {name: LateStarts() for name in self.behaviors if is_stock}
+        self._cameras = {
+            name: FrozenCamera(behavior.layout)
+            for name, behavior in self.behaviors.items()
+            if behavior.layout.cameras
+        }
 
-    def start_reset(self, seed: int | None, first_agent: int) -> None:
-        seeding = {} if seed is None else {"seed": seed, "first_agent": first_agent}
+    def start_reset(self, seed: int | None) -> None:
+        if self._awaited:
+            self.receive()
+        self._unclaimed = None
+        seeding = {} if seed is None else {"seed": seed, "first_agent": self.first_agent}
         self._send({"type": "reset", **seeding})
+        self._awaited = "reset"
+        for name, late_starts in self._late_starts.items():
+            late_starts.reset(len(self.behaviors[name].positions))
 
-    def finish_reset(self) -> replies.Reply:
-        reply = self._read("reset")
-        if self.about:
+    def receive(self) -> dict[str, Decisions]:
+        if self._unclaimed is not None:
+            reply, self._unclaimed = self._unclaimed, None
             return reply
-        # The stock plugin plays on after it answers a reset, and games often count the reset
-        # as an ending. Clear that ending, and look again.
-        self.call("set_done_false")
-        self.call("zero_reward")
-        seen = self.call("get_obs")
-        if len(seen) != self.n_agents:  # Calls also reach agents that are not in training.
-            return reply
-        return reply._replace(observations=replies.read_observations(seen, self.layout))
-
-    def start_step(self, actions: np.ndarray, resting: np.ndarray) -> None:
-        if self._packed:
-            frame = (
-                replies.PACKED
-                + np.where(resting, REST, actions.astype(int)).astype("<i4").tobytes()
-            )
+        assert self._awaited
+        kind, self._awaited = self._awaited, None
+        if self.is_packed:
+            reply = packed.read_packed(self._explained(self.wire.receive), self.behaviors)
         else:
-            texts = b",".join([self._action_texts[action] for action in actions.tolist()])
-            frame = b'{"type":"action","action":[' + texts + b"]}"
-        self._explained(self._wire.send, frame)
+            message = self._receive(kind)
+            if kind == "reset":
+                message = {"obs": self._first_observations(message.get("obs"))}
+            reply = rows.read_rows(message, self.behaviors)
+        for name, decisions in reply.items():
+            check_decisions(decisions, self.behaviors[name].layout, may_lag=not self.is_packed)
+        for name, late_starts in self._late_starts.items():
+            late_starts.mark(reply[name])
+        for name, camera in self._cameras.items():
+            camera.see(reply[name])
+        return reply
 
-    def finish_step(self) -> replies.Reply:
-        return self._read("step")
+    def send(self, choices: dict[str, np.ndarray]) -> None:
+        for name, camera in self._cameras.items():
+            camera.note_choices(choices[name])
+        if self.is_packed:
+            frame = packed.action_frame(choices)
+        else:
+            frame = rows.action_message(choices, self.behaviors)
+        self._explained(self.wire.send, frame)
+        self._awaited, self._has_stepped = "step", True
 
     def call(self, method: str, *args: Any, agents: list[int] | None = None) -> list[Any]:
         """What a method of each agent returns. Only gdqn's link takes `args` and `agents`."""
+        if self._awaited:
+            self._unclaimed = self.receive()
         chosen = {} if agents is None else {"agents": agents}
         self._send({"type": "call", "method": method, "args": args, **chosen})
         return list(self._receive("call")["returns"])
 
-    def hang_up(self) -> None:
-        self._wire.close(b'{"type":"close"}')
+    def ask_to_quit(self) -> None:
+        self.wire.send_farewell(b'{"type":"close"}')
 
-    def _read(self, kind: str) -> replies.Reply:
-        if self._packed:
-            frame = self._explained(self._wire.receive)
-            return replies.read_packed(frame, self.layout, self.n_agents)
-        return replies.read_step(self._receive(kind), self.layout, self.n_agents)
+    def stop(self, patience: float) -> None:
+        """Gives the game `patience` seconds to go, after `ask_to_quit`."""
+        if self.process:
+            self.process.stop(patience)
+        self.wire.close(0 if self.process else patience)
+
+    def _first_observations(self, answered: Any) -> Any:
+        if self.profile.link_version:
+            return answered
+        return observations_after_reset(self.call, answered)
 
     def _send(self, message: dict[str, Any]) -> None:
-        self._explained(self._wire.send, orjson.dumps(message, option=orjson.OPT_SERIALIZE_NUMPY))
+        self._explained(self.wire.send, orjson.dumps(message, option=orjson.OPT_SERIALIZE_NUMPY))
 
     def _receive(self, kind: str) -> dict[str, Any]:
-        return replies.read_json(self._explained(self._wire.receive), kind)
+        return read_message(self._explained(self.wire.receive), kind)
 
     def _explained(self, operation: Callable[..., T], *args: Any) -> T:
         try:
             return operation(*args)
         except GameLost as lost:
+            remedy, words = lost.remedy, self.process.last_words() if self.process else ""
             if self.process is None:
-                raise GameLost(
-                    "The editor's game stopped. If you did not stop it, see the editor's Debugger."
-                ) from None
-            raise GameLost(f"{lost}{self.process.last_words()}") from None
+                lost.cause = "The editor's game stopped."
+                remedy = "If you did not stop it, see the editor's Debugger."
+            if self._has_stepped and not self.profile.link_version:
+                remedy = f"{STOCK_REMEDY} {remedy[0].lower()}{remedy[1:]}"
+            elif self._log.error_count and not self._has_failed():
+                remedy = ""
+            raise GdqnError(f"{lost.cause} {remedy}".rstrip() + words) from None
+
+    def _has_failed(self) -> bool:
+        return self.process is not None and self.process.has_failed()
 
     def _watch(self) -> None:
-        if self.process and self.process.has_failed():
-            raise GameLost(
-                "The game stopped. Check that its .pck file is beside it, and run it by "
-                "itself to see why."
-            )
-
-    def _arguments(self, draws: bool) -> list[str]:
-        options = self._options
-        # A fixed time step frees the game from the clock, and leaves its physics unchanged.
-        arguments = ["--fixed-fps", "60", "--speedup=1", f"--port={self._wire.port}"]
-        arguments.append(f"--env_seed={options.seed * 64 + self._index}")
-        if not draws:
-            arguments += ["--headless", "--disable-render-loop"]
-        elif not options.viz:
-            arguments += ["--disable-vsync", "--resolution", "320x180"]
-        if options.action_repeat:
-            arguments.append(f"--action_repeat={options.action_repeat}")
-        return arguments + options.game_args
+        if self._has_failed():
+            remedy = "Run it by itself to see why."
+            if not self._has_stepped:
+                remedy = "Check that its .pck file is beside it, and run it by itself to see why."
+            raise GameLost("The game stopped.", remedy)

@@ -1,66 +1,54 @@
-"""What a game observes and does, and how that maps to a Q-network's inputs and outputs.
+"""What a behaviour observes and does, and how that maps to a Q-network's inputs and outputs.
 
 Keys are sorted everywhere: plugin versions differ in the order in which they send them.
 """
 
 import itertools
 import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Literal
+from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, PositiveInt, ValidationError
+import numpy as np
 
-from gdqn.errors import GdqnError
+from gdqn.bridge.actions import Action, ActionKey, Branch
 
+# Up to this many combinations of choices, a saved network has an output for each.
 MAX_JOINT_ACTIONS = 1024
-MAX_INPUTS = 100_000
-
-Action = dict[str, int | list[float]]
+MASK_KEY = "action_mask"
 
 
-class _Frozen(BaseModel):
-    model_config = ConfigDict(frozen=True)
-
-
-class ObservationKey(_Frozen):
+@dataclass(frozen=True)
+class ObservationKey:
     key: str
     kind: Literal["box", "discrete", "camera"]
     # A discrete key has the shape of its one-hot form.
-    shape: tuple[PositiveInt, ...]
+    shape: tuple[int, ...]
+
+    def __post_init__(self) -> None:
+        if self.kind not in ("box", "discrete", "camera") or min(self.shape) < 1:
+            raise ValueError(f"not an observation key: {self}")
 
     @property
     def width(self) -> int:
         return math.prod(self.shape)
 
 
-class ActionKey(_Frozen):
-    key: str
-    kind: Literal["discrete", "continuous"]
-    # The number of values of a discrete key, or of axes of a continuous one.
-    size: PositiveInt
-    names: tuple[str, ...] = ()
-
-    def count(self, bins: int) -> int:
-        return self.size if self.kind == "discrete" else bins ** min(self.size, 64)
-
-    def choices(self, bins: int) -> list[tuple[str, int | list[float]]]:
-        """Each value that this key can take, with a readable name."""
-        if self.kind == "discrete":
-            named = len(self.names) == self.size
-            return [(self.names[n] if named else f"{self.key}={n}", n) for n in range(self.size)]
-        levels = [2 * n / (bins - 1) - 1 for n in range(bins)]
-        return [
-            (f"{self.key}={','.join(f'{axis:.3g}' for axis in axes)}", list(axes))
-            for axes in itertools.product(levels, repeat=self.size)
-        ]
-
-
-class Layout(_Frozen):
+@dataclass(frozen=True)
+class Layout:
     observations: tuple[ObservationKey, ...]
     action_keys: tuple[ActionKey, ...]
     action_bins: int = 3
     # The game's own name for each flat input; empty when it gives none.
     given_names: tuple[str, ...] = ()
+    # Whether the agents have get_action_mask().
+    sends_mask: bool = False
+    # The network takes this many observations, each with the action that led to it.
+    history: int = 0
+    # The action keys as the game lists them.
+    declared_order: tuple[str, ...] = field(default=(), compare=False)
+    joint_limit: int = field(default=MAX_JOINT_ACTIONS, compare=False)
 
     @cached_property
     def flat_keys(self) -> list[ObservationKey]:
@@ -72,8 +60,15 @@ class Layout(_Frozen):
 
     @cached_property
     def width(self) -> int:
-        """The number of flat inputs."""
+        """The number of flat values in one observation."""
         return sum(part.width for part in self.flat_keys)
+
+    @property
+    def input_width(self) -> int:
+        """The number of flat values that the network takes."""
+        if not self.history:
+            return self.width
+        return self.history * (self.width + sum(self.branch_sizes))
 
     @cached_property
     def observation_names(self) -> list[str]:
@@ -85,99 +80,103 @@ class Layout(_Frozen):
             for index in range(part.width)
         ]
 
+    @cached_property
+    def input_names(self) -> list[str]:
+        """`x@t-1` is what `x` was one decision ago."""
+        if not self.history:
+            return self.observation_names
+        names = []
+        for age in range(self.history):
+            names += [f"{name}@t-{age}" if age else name for name in self.observation_names]
+            names += [f"{name}@t-{age + 1}" for name in self.choice_names]
+        return names
+
+    @cached_property
+    def branches(self) -> list[Branch]:
+        return [branch for part in self.action_keys for branch in part.branches(self.action_bins)]
+
+    @cached_property
+    def branch_sizes(self) -> tuple[int, ...]:
+        return tuple(len(branch.values) for branch in self.branches)
+
     @property
     def n_actions(self) -> int:
-        return math.prod(part.count(self.action_bins) for part in self.action_keys)
+        """The number of joint actions."""
+        return math.prod(self.branch_sizes)
+
+    @property
+    def has_joint_outputs(self) -> bool:
+        return self.n_actions <= self.joint_limit or len(self.branches) == 1
+
+    @cached_property
+    def choice_names(self) -> list[str]:
+        return [f"{branch.name}={label}" for branch in self.branches for label in branch.labels]
 
     @cached_property
     def action_names(self) -> list[str]:
-        return [" ".join(name for name, _ in joint) for joint in self._joint_choices()]
+        """A name for each output of a saved network."""
+        if not self.has_joint_outputs:
+            return self.choice_names
+        return [self.describe(choices) for choices in self._joint_choices()]
 
     @cached_property
     def actions(self) -> list[Action]:
-        """What `set_action` receives for each of the network's outputs."""
-        return [
-            {part.key: value for part, (_, value) in zip(self.action_keys, joint, strict=True)}
-            for joint in self._joint_choices()
-        ]
+        """What `set_action` receives for each output, if the outputs are joint actions."""
+        if not self.has_joint_outputs:
+            return []
+        return [self.action(choices) for choices in self._joint_choices()]
 
-    def _joint_choices(self) -> "itertools.product[tuple[tuple[str, int | list[float]], ...]]":
-        return itertools.product(*(part.choices(self.action_bins) for part in self.action_keys))
+    def action(self, choices: Sequence[int]) -> Action:
+        """What `set_action` receives for a choice on each branch."""
+        values = (branch.values[n] for branch, n in zip(self.branches, choices, strict=True))
+        action: Action = {}
+        for part in self.action_keys:
+            if part.kind == "discrete":
+                action[part.key] = int(next(values))
+            else:
+                action[part.key] = list(itertools.islice(values, part.size))
+        return action
+
+    def describe(self, choices: Sequence[int]) -> str:
+        """Such as `jump=yes steer=-1,0`. A lone key's own names need no key before them."""
+        labels = (branch.labels[n] for branch, n in zip(self.branches, choices, strict=True))
+        first = self.action_keys[0]
+        if len(self.branches) == 1 and list(first.names) == self.branches[0].labels:
+            return next(labels)
+        words = []
+        for part in self.action_keys:
+            count = 1 if part.kind == "discrete" else part.size
+            words.append(f"{part.key}={','.join(itertools.islice(labels, count))}")
+        return " ".join(words)
+
+    @cached_property
+    def discrete_choices(self) -> np.ndarray:
+        """For each choice of each branch, whether it is a discrete key's, which a mask covers."""
+        is_discrete = [part.kind == "discrete" for part in self.action_keys]
+        counts = [part.choice_count(self.action_bins) for part in self.action_keys]
+        return np.repeat(is_discrete, counts)
+
+    @cached_property
+    def mask_inputs(self) -> slice | None:
+        """Where the key `action_mask` is among the flat values."""
+        start = 0
+        for part in self.flat_keys:
+            if part.key == MASK_KEY:
+                return slice(start, start + part.width)
+            start += part.width
+        return None
+
+    @property
+    def has_mask(self) -> bool:
+        return self.sends_mask or self.mask_inputs is not None
 
     def summary(self) -> str:
         observed = ", ".join(f"{part.key}{list(part.shape)}" for part in self.observations)
         done = ", ".join(f"{part.key}[{part.size} {part.kind}]" for part in self.action_keys)
-        return f"observations {observed}; {self.n_actions} actions from {done}"
+        count = f"{self.n_actions} actions"
+        if not self.has_joint_outputs:
+            count = f"{len(self.branches)} action branches"
+        return f"observations {observed}; {count} from {done}"
 
-
-def read_layout(env_info: dict[str, Any], action_bins: int) -> Layout:
-    """The layout that a game declares in its env_info message."""
-    try:
-        declared = [
-            Layout(
-                observations=tuple(_observation_key(*item) for item in sorted(observed.items())),
-                action_keys=tuple(_action_key(*item) for item in sorted(actions.items())),
-                action_bins=action_bins,
-                given_names=env_info.get("gdqn", {}).get("observation_names", ()),
-            )
-            for observed, actions in zip(
-                _per_agent(env_info["observation_space"]),
-                _per_agent(env_info["action_space"]),
-                strict=True,
-            )
-        ]
-        layout = declared[0]
-    except (ValidationError, LookupError, TypeError, AttributeError, ValueError):
-        spaces = {key: env_info.get(key) for key in ("observation_space", "action_space")}
-        raise GdqnError(
-            f"The game declares spaces that gdqn cannot read: {spaces!s:.400}. In get_obs_space() "
-            "each key needs a size and a space (box or discrete), and in get_action_space() a "
-            "size and an action_type (discrete or continuous)."
-        ) from None
-    for other in declared:
-        if other != layout:
-            raise GdqnError(
-                f"The game's agents differ: ({layout.summary()}) and ({other.summary()}). "
-                "One network drives them all, so set only one kind of agent to training."
-            )
-    _check_size(layout)
-    return layout
-
-
-def _check_size(layout: Layout) -> None:
-    if not layout.observations or not layout.action_keys:
-        raise GdqnError(
-            "The game's agent declares no observations or no actions. "
-            "Fill in its get_obs() and get_action_space()."
-        )
-    if layout.width > MAX_INPUTS:
-        raise GdqnError(
-            f"The game sends {layout.width:,} observation values; the limit is {MAX_INPUTS:,}. "
-            "Observe less, or send images under a key that contains '2d'."
-        )
-    if layout.n_actions > MAX_JOINT_ACTIONS:
-        has_bins = any(part.kind == "continuous" for part in layout.action_keys)
-        fewer_bins = "Lower action_bins (--set action_bins=2), or remove" if has_bins else "Remove"
-        raise GdqnError(
-            f"The game has too many joint actions ({layout.summary()}); the limit is "
-            f"{MAX_JOINT_ACTIONS:,}. {fewer_bins} or merge keys in get_action_space()."
-        )
-
-
-def _per_agent(space: Any) -> list[dict[str, Any]]:
-    """Old plugins send one space for all agents, and new ones a list."""
-    return space if isinstance(space, list) else [space]
-
-
-def _observation_key(key: str, space: dict[str, Any]) -> ObservationKey:
-    shape = space["size"] if isinstance(space["size"], list) else [space["size"]]
-    # In godot-rl, "2d" in a key marks a hex-encoded image.
-    if "2d" in key and len(shape) == 3:
-        channels_first = shape if shape[0] <= shape[2] else [shape[2], *shape[:2]]
-        return ObservationKey(key=key, kind="camera", shape=tuple(channels_first))
-    return ObservationKey(key=key, kind=space["space"], shape=tuple(shape))
-
-
-def _action_key(key: str, space: dict[str, Any]) -> ActionKey:
-    names = space.get("names", ())
-    return ActionKey(key=key, kind=space["action_type"], size=space["size"], names=names)
+    def _joint_choices(self) -> Iterator[tuple[int, ...]]:
+        return itertools.product(*map(range, self.branch_sizes))

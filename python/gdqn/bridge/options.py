@@ -11,14 +11,12 @@ from gdqn import paths
 from gdqn.seeds import MAX_SEED
 from gdqn.settings import Settings, canonical
 
-OUR_GAME = "CrossTheRoad"
-DEFAULT_LEVEL = "highway"
 EDITOR_PORT = 11008
 MAX_ARENAS = 4096
 
 
 def level_id(level: Any) -> Any:
-    """A shipped level's name as the game spells it, or a level file's absolute path."""
+    """A level's name as the game spells it, or a level file's absolute path."""
     if not isinstance(level, str):
         return level
     path = paths.typed(level)
@@ -31,14 +29,17 @@ def usable_cores() -> int:
     return min(physical, allowed)
 
 
-class Rewards(Settings):
-    """Replacements for the rewards of a CrossTheRoad level."""
+def _given_rewards(rewards: Any) -> Any:
+    if not isinstance(rewards, dict):
+        return rewards
+    if any(isinstance(value, bool) for value in rewards.values()):
+        raise ValueError("a reward is not a switch")
+    return {canonical(name): value for name, value in rewards.items() if value is not None}
 
-    goal: float | None = None
-    crash: float | None = None
-    timeout: float | None = None
-    step: float | None = None
-    progress: float | None = None
+
+def argument_key(argument: str) -> str:
+    """`--level=cave` gives `level`."""
+    return argument.partition("=")[0].lstrip("-")
 
 
 class GameOptions(Settings):
@@ -53,14 +54,17 @@ class GameOptions(Settings):
     n_parallel: int | None = Field(None, ge=1, le=64)
     game_args: list[str] = Field(default_factory=list)
     action_repeat: int | None = Field(None, ge=1)
-    action_bins: int = Field(3, ge=2)
-    max_episode_steps: int = Field(2000, ge=1)
+    action_bins: int = Field(3, ge=2, le=1024)
+    max_episode_steps: int | None = Field(None, ge=1)
     reply_timeout: float = Field(60.0, gt=0)
     port: int = Field(EDITOR_PORT, ge=1, le=65535)
 
+    # Parameters that a game may declare.
     level: Annotated[str | None, BeforeValidator(level_id)] = None
     n_envs: int = Field(16, ge=1, le=MAX_ARENAS)
-    rewards: Rewards = Rewards()
+    rewards: Annotated[dict[str, float], BeforeValidator(_given_rewards)] = Field(
+        default_factory=dict
+    )
 
     def process_count(self) -> int:
         """One game a core, unless told otherwise. The editor runs only one."""
@@ -68,9 +72,27 @@ class GameOptions(Settings):
 
     def settings_for(self, process: int) -> dict[str, Any]:
         """What the handshake asks of one process of a game that has gdqn's trainer link."""
-        count = self.process_count()
-        return {
-            "level": self.level or DEFAULT_LEVEL,
-            "arenas": (self.n_envs + process) // count,
-            "rewards": self.rewards.model_dump(exclude_none=True),
-        }
+        settings: dict[str, Any] = {"arenas": (self.n_envs + process) // self.process_count()}
+        if self.level:
+            settings["level"] = self.level
+        if self.rewards:
+            settings["rewards"] = self.rewards
+        typed = set(map(argument_key, self.game_args))
+        return {key: value for key, value in settings.items() if key not in typed}
+
+    def arguments_for(self, process: int, port: int, draws: bool) -> list[str]:
+        """The command line of one game process."""
+        # A fixed time step frees the game from the clock, and leaves its physics unchanged.
+        arguments = ["--fixed-fps", "60", "--speedup=1", f"--port={port}"]
+        arguments.append(f"--env_seed={self.seed * 64 + process}")
+        if not draws:
+            arguments += ["--headless", "--disable-render-loop"]
+        elif not self.viz:
+            # Side by side and on top, since a system may stop drawing a covered window.
+            row, column = divmod(process, 4)
+            place = f"{20 + 340 * column},{60 + 230 * row}"
+            arguments += ["--disable-vsync", "--windowed", "--resolution", "320x180"]
+            arguments += ["--always-on-top", "--position", place]
+        if self.action_repeat:
+            arguments.append(f"--action_repeat={self.action_repeat}")
+        return arguments + self.game_args

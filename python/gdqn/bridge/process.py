@@ -6,11 +6,13 @@ import subprocess
 import sys
 import threading
 from collections import deque
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import psutil
 
+from gdqn.bridge.game_log import GameLog, printable
 from gdqn.errors import GdqnError
 
 KEPT_LINES = 12
@@ -50,7 +52,8 @@ def find_executable(env_path: Path) -> Path:
 
 
 class GameProcess:
-    def __init__(self, executable: Path, arguments: list[str]) -> None:
+    def __init__(self, executable: Path, arguments: list[str], log: GameLog | None = None) -> None:
+        self._log = log or GameLog()
         self._lines: deque[str] = deque(maxlen=KEPT_LINES)
         self._watchdog = subprocess.Popen(
             [sys.executable, "-I", "-S", "-c", _WATCHDOG],
@@ -76,7 +79,12 @@ class GameProcess:
         assert self._watchdog.stdin
         self._watchdog.stdin.write(str(self._game.pid).encode())
         self.pid = self._game.pid
-        self._reader = threading.Thread(target=self._read_output, daemon=True)
+        if hasattr(os, "SCHED_BATCH"):
+            # Otherwise a game that is sent its actions pushes the trainer off its core, and the
+            # other games wait for theirs.
+            with contextlib.suppress(OSError):
+                os.sched_setscheduler(self.pid, os.SCHED_BATCH, os.sched_param(0))
+        self._reader = threading.Thread(target=self._log.follow, args=[self._output()], daemon=True)
         self._reader.start()
 
     def has_failed(self) -> bool:
@@ -85,15 +93,18 @@ class GameProcess:
         return no_pack or self._game.poll() is not None
 
     def last_words(self) -> str:
-        """The exit code, if any, and the end of the output, to follow an error message."""
+        """The exit code, the first errors and the end of the output, to follow a message."""
         with contextlib.suppress(subprocess.TimeoutExpired):
             self._game.wait(0.3)
             self._reader.join(0.3)
         code = self._game.returncode
-        lines = [f"  {line}" for line in self._lines.copy()]
-        return ("" if code is None else f" Its exit code was {code}.") + (
-            "\n".join([" Its last output:", *lines]) if lines else ""
-        )
+        words = "" if code is None else f" Its exit code was {code}."
+        errors, lines = self._log.errors(), list(map(printable, self._lines.copy()))
+        if errors:
+            words += "\nFix the errors that it reported first:" + _indented(errors)
+        if lines:
+            words += "\nIts last output:" + _indented(lines)
+        return words
 
     def stop(self, patience: float) -> None:
         """Gives the game `patience` seconds to exit, then kills it and whatever it started."""
@@ -107,10 +118,16 @@ class GameProcess:
         self._watchdog.kill()
         self._watchdog.communicate()
         self._game.wait()
+        self._reader.join(0.3)
 
-    def _read_output(self) -> None:
+    def _output(self) -> Iterator[str]:
         assert self._game.stdout
         with self._game.stdout as output:
-            while line := output.readline(400):
+            while line := output.readline(1000):
                 if text := line.decode(errors="replace").rstrip():
                     self._lines.append(text)
+                    yield text
+
+
+def _indented(lines: list[str]) -> str:
+    return "".join(f"\n  {line:.400}" for line in lines)

@@ -1,86 +1,173 @@
-"""Which model a command uses, and the game to run it in."""
+"""Which models a command uses."""
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from gdqn import paths
+from gdqn import bundled, paths
 from gdqn.cli.loading import load_torch
 from gdqn.cli.output import note
 from gdqn.errors import GdqnError, suggest
 
 if TYPE_CHECKING:
-    from gdqn.bridge.vec_env import GodotVecEnv
+    from gdqn.bridge.fleet import Fleet
     from gdqn.dqn.model import Model
 
-# Evaluation always deals its episodes to this many arenas, so every machine scores alike.
-EVALUATION_ARENAS = 128
+    # A run's policies, by behaviour.
+    Models = dict[str, Model]
 
 
-def choose_model(given: str | None, level: str | None = None, any_game: bool = True) -> Model:
-    """`given`, else the latest run's best model, else the shipped agent; and says which.
+@dataclass(frozen=True)
+class Wanted:
+    """The game that a command names. With nothing set, that is the one that comes with gdqn."""
 
-    A run on another level than `level` is passed over, as is one on an outside game unless
-    `any_game`.
-    """
+    level: str | None = None
+    env_path: Path | None = None
+    game_args: Sequence[str] = ()
+    # For the editor's game, which is not known in advance, and for a command that needs none.
+    is_any_game: bool = False
+
+    @classmethod
+    def of(cls, flags: dict, overrides: list[str] | None = None) -> Wanted:
+        from gdqn.bridge.options import GameOptions
+        from gdqn.settings import merged, parse_overrides, validated
+
+        given = {key: value for key, value in flags.items() if value is not None}
+        options = validated(GameOptions, merged(given, parse_overrides(overrides or ())))
+        return cls(options.level, options.env_path, options.game_args, options.editor)
+
+
+def choose_models(given: str | None, wanted: Wanted) -> Models:
+    """`given`, else the latest run on the `wanted` game and level, else the shipped agent."""
     load_torch()
-    from gdqn.bridge.options import DEFAULT_LEVEL, OUR_GAME, level_id
-    from gdqn.dqn import run_folder
-    from gdqn.dqn.model import load_model
+    from gdqn.dqn.loading import load_models
 
     if given:
-        return load_model(given)
-    level = level_id(level)
-    shipped = {path.parent.name: path for path in paths.MODELS.glob(f"*/{run_folder.BEST_MODEL}")}
-    if level and level not in shipped and not Path(level).is_absolute():
-        raise GdqnError(f"There is no level '{level}'. {suggest(level, sorted(shipped))}")
-    fallback = shipped.get(level or DEFAULT_LEVEL, shipped[DEFAULT_LEVEL])
-    for folder in run_folder.recent_runs(run_folder.BEST_MODEL):
-        model = load_model(folder)
-        card = model.card
+        return load_models(given)
+    if wanted.env_path:
+        return _for_binary(wanted, wanted.env_path)
+    return _for_bundled_game(wanted)
+
+
+def with_partners(models: Models, fleet: Fleet) -> Models:
+    """A model for each of the game's behaviours. One policy plays with the others of its run."""
+    from gdqn.dqn import run_folder
+    from gdqn.dqn.loading import load_models
+
+    first = next(iter(models.values()))
+    has_role = first.card is not None and first.card.behavior is not None
+    if not has_role or (len(models) == len(fleet.layouts) == 1):
+        models = dict.fromkeys(fleet.layouts, first)
+    elif len(models) == 1 and first.path.absolute().parent.parent.name == run_folder.BEHAVIORS:
+        models = load_models(first.path.absolute().parents[2]) | models
+    if missing := [name for name in fleet.layouts if name not in models]:
+        raise GdqnError(
+            f"{first.path} has no policy for the game's '{missing[0]}' agents. Give the folder of "
+            "a run that trained all of its behaviours."
+        )
+    for name, layout in fleet.layouts.items():
+        models[name].check_fits(layout)
+    return {name: models[name] for name in fleet.layouts}
+
+
+def _for_bundled_game(wanted: Wanted) -> Models:
+    from gdqn.dqn.loading import load_model, load_models
+
+    level = wanted.level
+    is_shipped_level = level in bundled.LEVELS
+    shipped = paths.MODELS / str(level if is_shipped_level else bundled.DEFAULT_LEVEL)
+
+    def is_on_game(model: Model) -> bool:
+        if wanted.is_any_game:
+            return True
         # A plain SB3 zip does not name its game, so only its sizes can tell.
-        is_ours = card.game == OUR_GAME if card else _sizes(model) == _sizes(load_model(fallback))
-        if (is_ours or any_game) and (level is None or (card and card.level == level)):
-            note(f"Using the latest run's best model: {model.path}")
-            return model
-    note(f"Using the shipped {fallback.parent.name} agent: {fallback}")
-    return load_model(fallback)
+        return model.card.game == bundled.NAME if model.card else _alike(model, load_model(shipped))
+
+    if found := _latest(is_on_game, wanted):
+        return found
+    if level and not is_shipped_level and not Path(level).is_absolute():
+        raise GdqnError(f"There is no level '{level}'. {suggest(level, bundled.LEVELS)}")
+    models = load_models(shipped)
+    note(f"Using the shipped {shipped.name} agent: {next(iter(models.values())).path}")
+    if not level and next(_runs(), None):
+        note("Your own runs are on another game. To use one, give that game with --env-path.")
+    return models
 
 
-def _sizes(model: Model) -> tuple[int, int]:
-    return len(model.observation_names), model.n_actions
-
-
-def open_game(
-    model: Model | None, overrides: list[str] | None, godot: Path | None, **flags: Any
-) -> GodotVecEnv:
-    """The game as `model` was trained on it, changed by `--set` and by the flags that are given."""
+def _for_binary(wanted: Wanted, env_path: Path) -> Models:
     from gdqn.bridge.fleet import Fleet
-    from gdqn.bridge.options import OUR_GAME, GameOptions
-    from gdqn.settings import merged, parse_overrides, validated
+    from gdqn.bridge.options import GameOptions
+    from gdqn.bridge.process import find_executable
+    from gdqn.settings import validated
 
-    trained: dict[str, Any] = {}
-    if model and (card := model.card):
-        trained = {
-            "action_bins": card.layout.action_bins,
-            "action_repeat": card.action_repeat or None,
-        }
-        trained |= {"level": card.level, "rewards": card.rewards}
-    given = {key: value for key, value in flags.items() if value is not None}
-    values = merged(trained, given, parse_overrides(overrides or ()))
-    options = validated(GameOptions, values)
-    names_a_game = options.env_path or options.editor
-    if model and model.card and model.card.game != OUR_GAME and not names_a_game:
-        raise GdqnError(f"{model.path} was trained on another game. Give it with --env-path.")
-    fleet = Fleet(options, godot, note)
-    try:
-        load_torch()
-        from gdqn.bridge.vec_env import GodotVecEnv
+    binary = find_executable(env_path).resolve()
 
-        if model:
-            fleet.connect(model.check_fits)
-        return GodotVecEnv(fleet)
-    except BaseException:
-        fleet.close()
-        raise
+    def is_same_file(model: Model) -> bool:
+        if not (model.card and model.card.env_path):
+            return False
+        try:
+            return find_executable(Path(model.card.env_path)).resolve() == binary
+        except GdqnError:  # It has moved, perhaps to here.
+            return Path(model.card.env_path).stem == binary.stem
+
+    if found := _latest(is_same_file, wanted):
+        return found
+    # Only the game itself can say whether it is another copy of one that was trained on.
+    options = validated(
+        GameOptions, {"env_path": env_path, "game_args": wanted.game_args, "n_envs": 1}
+    )
+    with Fleet(options) as fleet:
+        fleet.connect()
+    if fleet.profile.name == bundled.NAME:
+        return _for_bundled_game(Wanted(wanted.level))
+
+    def is_same_game(model: Model) -> bool:
+        card = model.card
+        if card and (card.game or card.env_path):
+            return card.game is not None and card.game == fleet.profile.name
+        return any(model.fits(layout) for layout in fleet.layouts.values())
+
+    if found := _latest(is_same_game, wanted):
+        return found
+    raise GdqnError(
+        f"No run that was started from this folder is on {env_path}. Give a run folder or a model "
+        "zip, or train one with `gdqn train --env-path`."
+    )
+
+
+def _latest(is_on_game: Callable[[Model], bool], wanted: Wanted) -> Models | None:
+    """A run with the `wanted` arguments comes before a later one with others."""
+    chosen = None
+    for folder, models in _runs():
+        model = next(iter(models.values()))
+        level, arguments = (model.card.level, model.card.game_args) if model.card else (None, [])
+        if not is_on_game(model) or wanted.level not in (None, level):
+            continue
+        has_arguments = set(wanted.game_args) <= set(arguments)
+        if chosen is None or has_arguments:
+            chosen = folder, models
+        if has_arguments:
+            break
+    if chosen is None:
+        return None
+    folder, models = chosen
+    path = folder if len(models) > 1 else next(iter(models.values())).path
+    note(f"Using the latest run's best model: {path}")
+    return models
+
+
+def _runs() -> Iterator[tuple[Path, Models]]:
+    from gdqn.dqn import run_folder
+    from gdqn.dqn.loading import load_models
+
+    return ((x, load_models(x)) for x in run_folder.recent_runs(run_folder.best_models))
+
+
+def _alike(model: Model, other: Model) -> bool:
+    return (len(model.observation_names), model.n_actions) == (
+        len(other.observation_names),
+        other.n_actions,
+    )

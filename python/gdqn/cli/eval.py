@@ -2,26 +2,28 @@
 
 from __future__ import annotations
 
-import dataclasses
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from gdqn import bundled
 from gdqn.cli import options
-from gdqn.cli.agent_choice import EVALUATION_ARENAS, choose_model, open_game
+from gdqn.cli.agent_choice import Wanted, choose_models, with_partners
+from gdqn.cli.game_choice import EVALUATION_ARENAS, open_game
+from gdqn.cli.loading import load_torch
 from gdqn.cli.output import notes, report
-from gdqn.cli.scores import describe
-from gdqn.errors import GdqnError, suggest
+from gdqn.cli.scores import describe, describe_each
 
 if TYPE_CHECKING:
-    from gdqn.bridge.vec_env import GodotVecEnv
-    from gdqn.dqn.rollout import Policy
+    from gdqn.bridge.fleet import Fleet
+    from gdqn.dqn.actor import Actor
 
-OUR_EPISODES, OUTSIDE_EPISODES = 2000, 100
+BUNDLED_EPISODES, OUTSIDE_EPISODES = 2000, 100
 
 
 def command(
     model: options.Model = None,
+    behavior: options.Behavior = None,
     level: options.Level = None,
     env_path: options.EnvPath = None,
     editor: options.Editor = False,
@@ -39,34 +41,44 @@ def command(
 
     MODEL may also be a baseline: random, or always:ACTION with an action's name or number.
 
-    Example: gdqn eval --level rush_hour --episodes 5000
+    Example: gdqn eval --episodes 5000
     """
     name = (model or "").strip().lower()
     is_baseline = name == "random" or name.startswith("always:")
-    agent = None if is_baseline else choose_model(model, level, bool(env_path or editor))
     flags = {"level": level, "env_path": env_path, "editor": editor, "game_args": game_args}
-    arenas = min(episodes or OUR_EPISODES, EVALUATION_ARENAS)
-    with open_game(agent, overrides, godot, seed=seed, n_envs=arenas, **flags) as env:
-        from gdqn.dqn.evaluation import evaluate
+    models = {} if is_baseline else choose_models(model, Wanted.of(flags, overrides))
+    arenas = min(episodes or BUNDLED_EPISODES, EVALUATION_ARENAS)
+    first = next(iter(models.values()), None)
+    with open_game(first, overrides, godot, seed=seed, n_envs=arenas, **flags) as fleet:
+        load_torch()
+        from gdqn.dqn.evaluation import Evaluation
+        from gdqn.dqn.loading import chosen_behavior
 
-        policy = agent.greedy if agent else _baseline(name, env)
-        episodes = episodes or (OUR_EPISODES if env.fleet.is_our_game else OUTSIDE_EPISODES)
+        actors = _actors(models, name, fleet)
+        if len(models) == 1 and first and first.card and first.card.behavior in actors:
+            behavior = behavior or first.card.behavior
+        behavior = behavior and chosen_behavior(actors, behavior)
+        is_bundled = fleet.profile.name == bundled.NAME
+        episodes = episodes or (BUNDLED_EPISODES if is_bundled else OUTSIDE_EPISODES)
         with notes.status(f"Playing {episodes:,} episodes"):
-            score = evaluate(env, policy, episodes)
-    report(dataclasses.asdict(score), as_json, describe(score))
+            evaluation = Evaluation(fleet, actors, episodes, fleet.options.seed).play()
+    text = describe(evaluation.score(behavior)) if behavior else describe_each(evaluation.scores())
+    report(evaluation.summary(behavior) | {"game_errors": fleet.log.error_count}, as_json, text)
 
 
-def _baseline(name: str, env: GodotVecEnv) -> Policy:
-    import numpy as np
+def _actors(models: dict, baseline: str, fleet: Fleet) -> dict[str, Actor]:
+    from gdqn.dqn import baselines
 
-    names = [action.lower() for action in env.layout.action_names]
-    if name == "random":
-        rng = np.random.default_rng(env.fleet.options.seed)
-        return lambda _observations: rng.integers(len(names), size=env.num_envs)
-    wanted = name.removeprefix("always:").strip()
-    by_label = {
-        label: index for index, action in enumerate(names) for label in (str(index), action)
-    }
-    if wanted not in by_label:
-        raise GdqnError(f"The game has no action '{wanted}'. {suggest(wanted, names)}")
-    return lambda _observations: np.full(env.num_envs, by_label[wanted])
+    layouts = fleet.layouts
+    if models:
+        cast = with_partners(models, fleet)
+        return {
+            name: cast[name].greedy_actor(layout.branch_sizes) for name, layout in layouts.items()
+        }
+    if baseline == "random":
+        seed = fleet.options.seed
+        return {
+            name: baselines.at_random(x, [seed, n]) for n, (name, x) in enumerate(layouts.items())
+        }
+    action = baseline.removeprefix("always:").strip()
+    return {name: baselines.always(layout, action) for name, layout in layouts.items()}

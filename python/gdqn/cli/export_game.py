@@ -1,4 +1,4 @@
-"""`gdqn export-game`: CrossTheRoad as a binary."""
+"""`gdqn export-game`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -17,11 +17,11 @@ def command(
     godot: options.Godot = None,
     as_json: options.Json = False,
 ) -> None:
-    """Export CrossTheRoad as a binary to play, or to train against with any godot-rl trainer.
+    """Export the game that comes with gdqn, to play or to train on with any godot-rl trainer.
 
     An earlier export at that path is replaced; any other file is left alone.
 
-    Example: gdqn export-game --out build/CrossTheRoad
+    Example: gdqn export-game --out build/game
     """
     from gdqn.engine import export_game, find_godot
     from gdqn.engine.export import parts

@@ -1,5 +1,6 @@
 """`gdqn export-model`."""
 
+import dataclasses
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -8,9 +9,11 @@ import typer
 
 from gdqn import atomic, paths
 from gdqn.cli import options
-from gdqn.cli.agent_choice import choose_model, open_game
+from gdqn.cli.agent_choice import Wanted, choose_models
+from gdqn.cli.game_choice import open_game
 from gdqn.cli.output import report
 from gdqn.errors import GdqnError
+from gdqn.export.destination import is_replaceable
 
 
 class Format(StrEnum):
@@ -34,6 +37,7 @@ def command(
             help="Default: onnx if --out ends in .onnx, else godot.",
         ),
     ] = None,
+    behavior: options.Behavior = None,
     level: options.Level = None,
     env_path: Annotated[
         Path | None,
@@ -44,17 +48,23 @@ def command(
 ) -> None:
     """Write an agent as a policy file for gdqn's Godot addon, or as an ONNX model.
 
-    An earlier policy or ONNX model at that path is replaced; any other file is left alone.
+    An earlier export at that path is replaced; any other file is left alone.
 
     Example: gdqn export-model --format godot --out my_game/policy.json
     """
     kind = kind or (Format.ONNX if out.suffix.lower() == ".onnx" else Format.GODOT)
     path = _destination(paths.typed(out).absolute(), kind)
-    agent = choose_model(model, level)
-    layout = None
+    flags = {"env_path": env_path, "game_args": game_args}
+    wanted = dataclasses.replace(Wanted.of(flags | {"level": level}), is_any_game=True)
+    models = choose_models(model, wanted)
+    from gdqn.dqn.loading import chosen_behavior
+
+    agent, layout = models[chosen_behavior(models, behavior)], None
     if env_path:
-        with open_game(agent, None, None, env_path=env_path, game_args=game_args, n_envs=1) as env:
-            layout = env.layout
+        with open_game(agent, None, None, n_envs=1, **flags) as fleet:
+            layouts = list(fleet.layouts.values())
+        layout = next(filter(agent.fits, layouts), layouts[0])
+        agent.check_fits(layout)
     if kind is Format.ONNX:
         from gdqn.export.onnx_file import onnx_file
 
@@ -75,11 +85,10 @@ def _destination(out: Path, kind: Format) -> Path:
         out /= "policy"
     if out.suffix.lower() != suffix:
         out = out.with_name(out.name + suffix)
-    if kind is Format.GODOT and out.is_file():
-        with out.open("rb") as file:
-            start = file.read(200)
-        if start and b'"gdqn-policy"' not in start:
-            raise GdqnError(
-                f"{out} exists and is not a gdqn policy. Choose another path, or remove it first."
-            )
+    if not is_replaceable(out):
+        what = "policy" if kind is Format.GODOT else "export"
+        raise GdqnError(
+            f"{out} exists and is not a gdqn {what}. Choose another path, or remove it first."
+        )
+    atomic.check_writable(out)
     return out

@@ -2,31 +2,36 @@
 
 from __future__ import annotations
 
+import dataclasses
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from gdqn import paths
-from gdqn.atomic import write_bytes
+from gdqn import bundled, paths
+from gdqn.atomic import check_writable, write_bytes
 from gdqn.cli import options
-from gdqn.cli.agent_choice import EVALUATION_ARENAS, choose_model, open_game
+from gdqn.cli.agent_choice import Wanted, choose_models, with_partners
+from gdqn.cli.game_choice import EVALUATION_ARENAS, open_game
+from gdqn.cli.inspect_walk import walk
 from gdqn.cli.loading import load_torch
-from gdqn.cli.output import note, notes, report, results
+from gdqn.cli.output import note, notes, report
 from gdqn.cli.scores import describe
-from gdqn.errors import GdqnError, suggest
+from gdqn.errors import GdqnError
 
 if TYPE_CHECKING:
     import numpy as np
     from rich.console import RenderableType
 
-    from gdqn.bridge.vec_env import GodotVecEnv
+    from gdqn.bridge.fleet import Fleet
+    from gdqn.dqn.actor import Actor
+    from gdqn.dqn.model import Model
     from gdqn.inspector.subject import Subject
 
-    # The observations, and what to print for people.
-    Found = tuple[np.ndarray, list[RenderableType]]
+    # The observations, their masks if a game sent any, and what to print for people.
+    Found = tuple[np.ndarray, np.ndarray | None, list[RenderableType]]
 
-OUR_EPISODES, OUTSIDE_EPISODES = 200, 50
+BUNDLED_EPISODES, OUTSIDE_EPISODES = 200, 50
 
 Compare = Annotated[
     str | None, typer.Option(metavar="MODEL", help="Show this one too, on the same observations.")
@@ -53,6 +58,7 @@ Interactive = Annotated[
 
 def command(
     model: options.Model = None,
+    behavior: options.Behavior = None,
     compare: Compare = None,
     obs: Obs = None,
     html: Html = None,
@@ -70,33 +76,36 @@ def command(
 ) -> None:
     """Show what an agent believes: its Q-values, in the terminal or as a page.
 
-    MODEL may also be a run's checkpoint.pt, or a saved Q-table.
+    MODEL may also be a saved Q-table.
 
     Example: gdqn inspect --html agent.html
     """
     is_outside = bool(env_path or editor)
     _check_options(html, episodes, bool(steps or interactive), bool(obs), is_outside)
-    subjects = [_load(model, level, is_outside or bool(obs))]
+    flags = {"level": level, "env_path": env_path, "editor": editor, "game_args": game_args}
+    wanted = Wanted.of(flags, overrides)
+    if obs:
+        wanted = dataclasses.replace(wanted, is_any_game=True)
+    first, models = _load(model, behavior, wanted)
+    subjects = [first]
     if compare:
-        subjects.append(_load(compare, level, True))
-        subjects[0].check_comparable(subjects[1])
-    if subjects[0].table and (is_outside or level or steps or interactive or episodes):
+        subjects.append(_load(compare, behavior, wanted)[0])
+        first.check_comparable(subjects[1])
+    if first.table and (is_outside or level or steps or interactive or episodes):
         raise GdqnError("A Q-table runs in no game. Use only --obs, --compare and --html with it.")
-    if obs or subjects[0].table:
-        seen, text = _from_file(subjects, obs, html, as_json)
+    if obs or first.table:
+        seen, masks, text = _from_file(subjects, obs, html, as_json)
     else:
-        flags = {"level": level, "env_path": env_path, "editor": editor, "game_args": game_args}
-        arenas = min(episodes or OUR_EPISODES, EVALUATION_ARENAS) if html else 1
-        player = subjects[0].model
-        with open_game(player, overrides, godot, seed=seed, n_envs=arenas, **flags) as env:
-            for other in filter(None, (subject.model for subject in subjects[1:])):
-                other.check_fits(env.layout)
-            subjects = [subject.named_by(env.layout) for subject in subjects]
+        arenas = min(episodes or BUNDLED_EPISODES, EVALUATION_ARENAS) if html else 1
+        with open_game(first.model, overrides, godot, seed=seed, n_envs=arenas, **flags) as fleet:
+            actors, name = _cast(subjects, models, behavior, fleet)
+            subjects = [subject.named_by(fleet.layouts[name]) for subject in subjects]
             if html:
-                seen, text = _from_episodes(subjects, env, episodes, html)
+                seen, masks, text = _from_episodes(subjects, fleet, actors, name, episodes, html)
             else:
-                seen, text = _from_walk(subjects, env, steps, interactive, as_json)
-    report(_values(subjects, seen) if as_json else {}, as_json, *text)
+                seen, masks = walk(subjects, fleet, actors, name, steps, interactive, as_json)
+                text = []
+    report(_values(subjects, seen, masks) if as_json else {}, as_json, *text)
 
 
 def _check_options(
@@ -113,20 +122,41 @@ def _check_options(
         raise GdqnError("--episodes is for the page. Add --html OUT, or use --steps.")
     if html and html.suffix.lower() not in (".html", ".htm"):
         raise GdqnError(f"--html writes a page, and {html} is not named as one. End it in .html.")
+    if html:
+        check_writable(html)
 
 
-def _load(given: str | None, level: str | None, any_game: bool) -> Subject:
+def _load(
+    given: str | None, behavior: str | None, wanted: Wanted
+) -> tuple[Subject, dict[str, Model]]:
+    """The subject, and all the policies of its run."""
     load_torch()
-    from gdqn.dqn.checkpoint import load_latest
+    from gdqn.dqn.loading import chosen_behavior
     from gdqn.inspector.subject import Subject
     from gdqn.tabular.table import is_table, load_table
 
     path = paths.typed(given or "")
     if is_table(path) or path.suffix.lower() == ".json":
-        return Subject.of_table(path, load_table(path))
-    if path.suffix == ".pt":
-        return Subject.of_model(load_latest(path))
-    return Subject.of_model(choose_model(given, level, any_game))
+        return Subject.of_table(path, load_table(path)), {}
+    models = choose_models(given, wanted)
+    name = chosen_behavior(models, behavior if len(models) > 1 else None)
+    return Subject.of_model(models[name]), models
+
+
+def _cast(
+    subjects: list[Subject], models: dict[str, Model], behavior: str | None, fleet: Fleet
+) -> tuple[dict[str, Actor], str]:
+    """An actor for each of the game's behaviours, and the name of the one that is inspected."""
+    from gdqn.dqn.loading import chosen_behavior
+
+    cast = with_partners(models, fleet)
+    own = {name: model for name, model in cast.items() if model is subjects[0].model}
+    name = chosen_behavior(own or cast, behavior)
+    for other in filter(None, (subject.model for subject in subjects)):
+        other.check_fits(fleet.layouts[name])
+    return {
+        key: model.greedy_actor(fleet.layouts[key].branch_sizes) for key, model in cast.items()
+    }, name
 
 
 def _from_file(
@@ -151,36 +181,48 @@ def _from_file(
     if html:
         _write_page(html, title, subjects, [Episode(seen, first.q_values(seen))], None)
     if html or as_json:
-        return seen, []
+        return seen, None, []
     if first.table and not obs and len(subjects) == 1:
-        return seen, terminal.whole_table(first.table)
+        return seen, None, terminal.whole_table(first.table)
     q = np.array([subject.q_values(seen) for subject in subjects])
-    return seen, [*terminal.legend(subjects), *terminal.many_rows(seen, q, first)]
+    return seen, None, [*terminal.legend(subjects), *terminal.many_rows(seen, q, first)]
 
 
 def _from_episodes(
-    subjects: list[Subject], env: GodotVecEnv, count: int | None, html: Path
+    subjects: list[Subject],
+    fleet: Fleet,
+    actors: dict[str, Actor],
+    name: str,
+    count: int | None,
+    html: Path,
 ) -> Found:
     import numpy as np
 
-    from gdqn.dqn.evaluation import Score
+    from gdqn.dqn.score import Score
     from gdqn.inspector.episodes import record
     from gdqn.inspector.survey import start_survey
     from gdqn.inspector.terminal import plain
 
-    is_ours, about, program = env.fleet.is_our_game, env.envs[0].about, env.fleet.options.env_path
-    count = count or (OUR_EPISODES if is_ours else OUTSIDE_EPISODES)
-    title = program.stem if program else "The editor's game"
-    if is_ours:
-        title = f"{about['game']}: {Path(about['level']).stem}"
-        start_survey(env)
-    assert subjects[0].model
+    count = count or (BUNDLED_EPISODES if fleet.profile.name == bundled.NAME else OUTSIDE_EPISODES)
+    has_board = start_survey(fleet)
     with notes.status(f"Playing {count:,} episodes"):
-        episodes = record(env, subjects[0].model, count)
-    _write_page(html, title, subjects, episodes, env if is_ours else None)
+        episodes = record(fleet, actors, name, subjects[0], count, fleet.options.seed)
+    if not episodes:
+        raise GdqnError(f"No agent of '{name}' played an episode. Check that the game spawns one.")
+    _write_page(html, _title(fleet, name), subjects, episodes, fleet if has_board else None)
     score = describe(Score.of([episode.ending for episode in episodes if episode.ending]))
     seen = np.concatenate([episode.observations for episode in episodes])
-    return seen, [plain(line).plain for line in score.split("\n")]
+    masks = [episode.masks for episode in episodes if episode.masks is not None]
+    text: list[RenderableType] = [plain(line).plain for line in score.split("\n")]
+    return seen, np.concatenate(masks) if masks else None, text
+
+
+def _title(fleet: Fleet, behavior: str) -> str:
+    profile, program = fleet.profile, fleet.options.env_path
+    parts = [profile.name or (program.stem if program else "The editor's game")]
+    parts += [Path(profile.level).stem] if profile.level else []
+    parts += [behavior] if len(fleet.layouts) > 1 else []
+    return ": ".join(parts)
 
 
 def _write_page(html: Path, *content: Any) -> None:
@@ -191,50 +233,19 @@ def _write_page(html: Path, *content: Any) -> None:
     note(f"Wrote {html} ({html.stat().st_size / 1e6:.2f} MB): {html.resolve().as_uri()}")
 
 
-def _from_walk(
-    subjects: list[Subject], env: GodotVecEnv, steps: int | None, interactive: bool, as_json: bool
-) -> Found:
-    from gdqn.inspector.terminal import legend
-    from gdqn.inspector.walk import walk
+def _values(subjects: list[Subject], seen: np.ndarray, sent: np.ndarray | None) -> dict[str, Any]:
+    def values_of(subject: Subject) -> dict[str, Any]:
+        outputs = subject.outputs(seen)
+        chosen = subject.chosen(heads.masked(outputs, masks))
+        return {"q_values": outputs, "greedy": chosen[:, 0] if heads.is_joint else chosen}
 
-    def show(part: RenderableType) -> None:
-        if interactive or not as_json:
-            (notes if as_json else results).print(part)
-
-    for line in legend(subjects):
-        show(line)
-    if interactive:
-        names = subjects[0].action_names
-        return walk(env, subjects, steps, show, lambda greedy: _ask(names, greedy)), []
-    return walk(env, subjects, steps or 1, show), []
-
-
-def _ask(names: list[str], greedy: int) -> int:
-    from gdqn.inspector.terminal import plain
-    from gdqn.inspector.walk import Quit
-
-    labels = [name.lower() for name in names]
-    choices = {"": greedy} | {x: n for n, label in enumerate(labels) for x in (str(n), label)}
-    prompt = plain(f"Enter takes {names[greedy]}. Or type an action, or q to quit: ")
-    while True:
-        try:
-            answer = notes.input(prompt).strip().lower()
-        except EOFError:
-            raise Quit from None
-        if answer in choices:
-            return choices[answer]
-        if answer in ("q", "quit"):
-            raise Quit
-        notes.print(plain(f"There is no action '{answer}'. {suggest(answer, labels)}"))
-
-
-def _values(subjects: list[Subject], seen: np.ndarray) -> dict[str, Any]:
-    first, *others = (
-        {"q_values": q, "greedy": q.argmax(axis=1)}
-        for q in (subject.q_values(seen) for subject in subjects)
-    )
-    names = {
-        "actions": subjects[0].action_names,
-        "observation_names": subjects[0].observation_names,
+    first = subjects[0]
+    heads, masks = first.heads, first.masks(seen, sent)
+    return {
+        "actions": first.action_names,
+        "observation_names": first.observation_names,
+        "observations": seen,
+        "legal": None if masks is None else heads.legal(masks),
+        **values_of(first),
+        "compared": values_of(subjects[1]) if len(subjects) > 1 else None,
     }
-    return names | {"observations": seen} | first | {"compared": others[0] if others else None}

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from gdqn import interrupts
 
 if TYPE_CHECKING:
-    from gdqn.dqn.learner import Learner
+    from gdqn.dqn.training import Run
 
 # Weights times batch size. From about here, more threads gain more than they cost the games.
 HEAVY_UPDATE = 1e8
@@ -34,12 +34,13 @@ def load_torch() -> None:
     torch.set_flush_denormal(True)
 
 
-def fit_threads(learner: Learner) -> None:
+def fit_threads(run: Run) -> None:
     """Gives every core to a CNN or a large network."""
     import torch
 
     from gdqn.bridge.options import usable_cores
 
-    has_camera = learner.card is not None and bool(learner.card.layout.cameras)
-    if has_camera or learner.optimizer.weights.numel() * learner.batch_size >= HEAVY_UPDATE:
+    has_camera = any(layout.cameras for layout in run.fleet.layouts.values())
+    weights = max(trainee.learner.n_weights for trainee in run.practice.trainees.values())
+    if has_camera or weights * run.config.batch_size >= HEAVY_UPDATE:
         torch.set_num_threads(usable_cores())

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from gdqn import bundled
 from gdqn.seeds import MAX_SEED
 
 Json = Annotated[bool, typer.Option("--json", help="Print the result as one JSON object.")]
@@ -21,10 +22,12 @@ Godot = Annotated[
 ]
 Level = Annotated[
     str | None,
-    typer.Option(help="classic, highway, rush_hour, tiny, or the path of a level's .tres file."),
+    typer.Option(
+        help=f"{', '.join(bundled.LEVELS)}, the path of a level's file, or your game's own."
+    ),
 ]
 EnvPath = Annotated[
-    Path | None, typer.Option(help="An exported Godot game. Default: gdqn's CrossTheRoad.")
+    Path | None, typer.Option(help=f"An exported Godot game. Default: gdqn's {bundled.NAME}.")
 ]
 Editor = Annotated[
     bool, typer.Option("--editor", help="Use the scene that is playing in the Godot editor.")
@@ -33,10 +36,14 @@ GameArgs = Annotated[
     list[str] | None,
     typer.Option("--game-arg", metavar="ARG", help="Pass an argument to the game. Repeatable."),
 ]
+Behavior = Annotated[
+    str | None,
+    typer.Option(metavar="NAME", help="Which policy is meant, in a game with several behaviours."),
+]
 Model = Annotated[
     str | None,
     typer.Argument(
-        help="A model zip or a run folder. Default: the latest run, else the shipped agent.",
+        help="A model zip, a checkpoint or a run folder. Default: the latest run on the game.",
         show_default=False,
     ),
 ]

@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from gdqn import paths
+from gdqn import bundled, paths
 from gdqn.cli import options
-from gdqn.cli.agent_choice import EVALUATION_ARENAS, choose_model
-from gdqn.cli.eval import OUR_EPISODES
+from gdqn.cli.agent_choice import Wanted, choose_models
+from gdqn.cli.eval import BUNDLED_EPISODES
+from gdqn.cli.game_choice import EVALUATION_ARENAS
 from gdqn.cli.output import note, notes, report
 from gdqn.cli.scores import describe
 from gdqn.errors import GdqnError
@@ -46,17 +47,17 @@ def command(
     godot: options.Godot = None,
     as_json: options.Json = False,
 ) -> None:
-    """Watch an agent play CrossTheRoad inside Godot, or play it yourself. The keys are on screen.
+    """Watch an agent play gdqn's own game inside Godot, or play it yourself. Keys are on screen.
 
     The network runs in GDScript, as it would in a game that you ship.
 
-    Example: gdqn play --level rush_hour
+    Example: gdqn play --seed 3
     """
     if seconds and not record:
         raise GdqnError("--seconds is a clip's length. Add --record FILE.gif, or use --episodes.")
     _check_mode(editor, headless, record, episodes)
     request = _request(model, level, keeps_shipped=not headless)
-    from gdqn.dqn.evaluation import quotas
+    from gdqn.dqn.quota import quotas
     from gdqn.engine import cached_game, editable_project, find_godot
     from gdqn.export import clip, playing
 
@@ -68,7 +69,7 @@ def command(
         return
     game = cached_game(godot, note)
     if headless:
-        episodes = episodes or OUR_EPISODES
+        episodes = episodes or BUNDLED_EPISODES
         shares = quotas(episodes, min(episodes, EVALUATION_ARENAS))
         request = dataclasses.replace(request, seed=seed or 0, quotas=shares)
         with notes.status(f"Playing {episodes:,} episodes"):
@@ -105,25 +106,25 @@ def _check_mode(editor: bool, headless: bool, record: Path | None, episodes: int
 
 def _request(model: str | None, level: str | None, keeps_shipped: bool) -> Request:
     """With `keeps_shipped`, a shipped agent gives way to the next level's when N is pressed."""
-    agent = choose_model(model, level, any_game=False)
-    from gdqn.bridge.options import DEFAULT_LEVEL, OUR_GAME, level_id
+    wanted = Wanted.of({"level": level})
+    agent = next(iter(choose_models(model, wanted).values()))
     from gdqn.export.playing import Request
     from gdqn.export.policy_file import policy_file
 
     card = agent.card
-    if card and card.game != OUR_GAME:
+    if card and card.game != bundled.NAME:
         raise GdqnError(
             f"{agent.path} was trained on another game. To play it there, run `gdqn install-addon "
             "PROJECT` and `gdqn export-model`, and add a GdqnPolicyPlayer node to the scene."
         )
-    level = level_id(level) or (card and card.level) or DEFAULT_LEVEL
+    level = wanted.level or (card and card.level) or bundled.DEFAULT_LEVEL
     is_shipped = not model and agent.path.parent == paths.MODELS / level
     policy = None if is_shipped and keeps_shipped else policy_file(agent)
     return Request(level, policy, card.rewards if card else {})
 
 
 def _report(endings: list[dict[str, Any]], as_json: bool, **more: Any) -> None:
-    from gdqn.dqn.evaluation import Score
+    from gdqn.dqn.score import Score
 
     if endings:
         score = Score.of(endings)

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from gdqn.atomic import check_writable
 from gdqn.cli import options
 from gdqn.cli.loading import load_torch
 from gdqn.cli.output import note, report
@@ -73,7 +74,7 @@ def command(
     It seeks the best final score or, if stop_success_rate or stop_mean_reward is set, the
     shortest time to that mark. The same command again carries on, or joins as another worker.
 
-    Example: gdqn sweep --level highway --trials 20 --set stop_success_rate=0.99
+    Example: gdqn sweep --trials 20 --set stop_success_rate=0.99
     """
     _need("optuna")
     from gdqn.dqn.config import chosen_settings
@@ -115,7 +116,7 @@ def _is_set(key: str, values: Any) -> bool:
 
 
 def _base_config(chosen: dict[str, Any], godot: Path | None) -> TrainConfig:
-    """Starts the game once: its defaults depend on whether it is ours."""
+    """Starts the game once: its defaults depend on what it is."""
     from gdqn.bridge.fleet import Fleet
     from gdqn.dqn.config import resolve, resolve_connected
 
@@ -123,7 +124,7 @@ def _base_config(chosen: dict[str, Any], godot: Path | None) -> TrainConfig:
         raise GdqnError("A sweep starts the game for each trial. Export it, and give --env-path.")
     with Fleet(resolve(chosen | {"n_parallel": 1}), godot, note) as fleet:
         fleet.connect()
-        return resolve_connected(chosen, fleet.is_our_game)
+        return resolve_connected(chosen, fleet.profile)
 
 
 def _sweep(
@@ -133,6 +134,7 @@ def _sweep(
     from gdqn.sweep.storage import open_study, shown
 
     out = out or FOLDER / (re.sub(r"[^\w-]", "_", name) + ".yaml")
+    check_writable(out)
     with open_study(url, name, plan) as study:
         load_torch()
         from gdqn.sweep.attempt import train_once

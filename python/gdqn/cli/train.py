@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import shlex
 import time
+from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -12,15 +13,24 @@ import typer
 
 from gdqn import paths
 from gdqn.cli import options
+from gdqn.cli.game_choice import tell_of_hidden_errors, watched
+from gdqn.cli.hints import next_commands
 from gdqn.cli.loading import fit_threads, load_torch
 from gdqn.cli.output import note, report
-from gdqn.cli.scores import describe
+from gdqn.cli.scores import describe_each
 from gdqn.errors import GdqnError
 
 if TYPE_CHECKING:
     from gdqn.bridge.fleet import Fleet
-    from gdqn.dqn.evaluation import Score
+    from gdqn.dqn.evaluation import Evaluation
     from gdqn.dqn.training import Run
+
+SCORE_KEYS = ("success_rate", "mean_reward", "reward_per_step", "behaviors")
+
+
+class Bridge(StrEnum):
+    GDQN = "gdqn"
+    GODOT_RL = "godot-rl"
 
 
 def command(
@@ -46,15 +56,22 @@ def command(
         bool, typer.Option("--resume", help="Carry on from the run's checkpoint.")
     ] = False,
     viz: Annotated[bool, typer.Option("--viz", help="Watch the training in a window.")] = False,
+    bridge: Annotated[
+        Bridge | None,
+        typer.Option(
+            case_sensitive=False,
+            help="godot-rl goes through its StableBaselinesGodotEnv. Default: gdqn's faster link.",
+        ),
+    ] = None,
     game_args: options.GameArgs = None,
     godot: options.Godot = None,
     as_json: options.Json = False,
 ) -> None:
-    """Train a DQN agent on CrossTheRoad, or on your own game.
+    """Train a DQN agent on the game that comes with gdqn, or on your own.
 
     Ctrl+C saves a checkpoint. An earlier run in the same folder is kept.
 
-    Example: gdqn train --level rush_hour --set learning_rate=1e-3
+    Example: gdqn train --set learning_rate=1e-3
     """
     from gdqn.bridge.fleet import Fleet
     from gdqn.dqn import run_folder
@@ -63,64 +80,79 @@ def command(
 
     started = time.monotonic()
     flags = {"level": level, "env_path": env_path, "seed": seed, "game_args": game_args}
-    flags |= {"editor": editor or None, "viz": viz or None}
+    flags |= {"editor": editor or None, "viz": viz or None, "bridge": bridge and bridge.value}
     extra = [f"total_timesteps={timesteps}"] if timesteps else []
     chosen = chosen_settings(config, flags, [*extra, *(overrides or ())])
     with contextlib.ExitStack() as stack:
         if resume:
-            folder = run_dir or next(
-                iter(run_folder.recent_runs(run_folder.CONFIG)), paths.DEFAULT_RUN
-            )
+            recent = run_folder.recent_runs(lambda folder: [folder / run_folder.CONFIG])
+            folder = run_dir or next(iter(recent), paths.DEFAULT_RUN)
             chosen = resumed_settings(folder, chosen)
             stack.enter_context(run_folder.claim_existing(folder))
             note(f"Resuming {folder}.")
-        fleet = stack.enter_context(Fleet(resolve(chosen), godot, note))
-        run = _prepare(fleet, chosen, folder if resume else None)
+        fleet = stack.enter_context(watched(Fleet(resolve(chosen), godot, note)))
+        tell_of_hidden_errors(fleet)
+        run = _prepare(fleet, chosen, folder if resume else None, stack)
         if not resume:
             folder = stack.enter_context(run_folder.claim_new(run_dir or paths.DEFAULT_RUN, note))
-        score = _train(run, folder)
+        final = _train(run, folder)
+    summary = final.summary()
     result = {
         "run_dir": folder,
-        "timesteps": run.learner.num_timesteps,
+        "timesteps": run.history.timesteps,
         "seconds": time.monotonic() - started,
-        "steps_per_second": run.steps_per_second,
-        "success_rate": score.success_rate,
-        "mean_reward": score.mean_reward,
+        "steps_per_second": run.progress.steps_per_second,
+        **{key: summary[key] for key in SCORE_KEYS if key in summary},
+        "game_errors": fleet.log.error_count,
     }
-    report(result, as_json, _summary(result, run, score))
+    report(result, as_json, _summary(result, run, final))
 
 
-def _prepare(fleet: Fleet, chosen: dict[str, Any], resumed: Path | None) -> Run:
+def _prepare(
+    fleet: Fleet, chosen: dict[str, Any], resumed: Path | None, stack: contextlib.ExitStack
+) -> Run:
     load_torch()
-    from gdqn.bridge.vec_env import GodotVecEnv
-    from gdqn.dqn.checkpoint import check_fits
+    from gdqn.bridge.bridges import bridged
+    from gdqn.dqn.checkpoint import Checkpoint
     from gdqn.dqn.config import resolve_connected
+    from gdqn.dqn.resuming import new_run, resumed_run
     from gdqn.dqn.run_folder import CHECKPOINT
-    from gdqn.dqn.training import Run
 
-    if resumed:
-        fleet.connect(lambda layout: check_fits(resumed / CHECKPOINT, layout))
-    env = GodotVecEnv(fleet)
-    config = resolve_connected(chosen | {"n_envs": fleet.options.n_envs}, fleet.is_our_game)
-    run = Run(config, env)
-    fit_threads(run.learner)
-    if resumed:
-        run.restore(resumed)
+    checkpoint = Checkpoint(resumed / CHECKPOINT) if resumed else None
+    fleet.connect(checkpoint.check_fits if checkpoint else lambda _layouts: None)
+    settled = {"n_envs": fleet.options.n_envs}
+    if not fleet.profile.independent_agents and not fleet.options.editor:
+        settled["n_parallel"] = len(fleet.games)  # It decides how many agents there are.
+    config = resolve_connected(chosen | settled, fleet.profile)
+    games = stack.enter_context(bridged(fleet, config.bridge))
+    if checkpoint:
+        run = resumed_run(checkpoint, config, fleet, games, note)
+    else:
+        run = new_run(config, fleet, games)
+    fit_threads(run)
     _announce(run)
     return run
 
 
 def _announce(run: Run) -> None:
     """Says what is about to happen, above all when nothing will be learned."""
-    env, total, done = run.env, run.config.total_timesteps, run.learner.num_timesteps
+    fleet, total, done = run.fleet, run.config.total_timesteps, run.history.timesteps
     if done >= total:
         note(
             f"The run already has {done:,} steps, so it is only scored again. To train on, give "
             "a larger total with --timesteps."
         )
         return
-    processes = f"{env.n_parallel} process{'es' if env.n_parallel > 1 else ''}"
-    note(f"Training {env.num_envs} agents in {processes}.\nThe game has {env.layout.summary()}.")
+    count = fleet.options.process_count()
+    note(f"Training {run.n_agents} agents in {count} process{'es' if count > 1 else ''}.")
+    for name, layout in fleet.layouts.items():
+        subject = f"'{name}'" if len(fleet.layouts) > 1 else "The game"
+        note(f"{subject} has {layout.summary()}.")
+    if fleet.profile.link_version == 1 and fleet.profile.action_repeat:
+        note(
+            "The game has an older gdqn addon, which mixes up episodes that end between two "
+            "decisions. Run `gdqn install-addon` on its project, and export it again."
+        )
     if total <= run.config.learning_starts:
         note(
             f"Nothing will be learned: the first {run.config.learning_starts:,} steps are random "
@@ -128,13 +160,14 @@ def _announce(run: Run) -> None:
         )
 
 
-def _train(run: Run, folder: Path) -> Score:
+def _train(run: Run, folder: Path) -> Evaluation:
     from gdqn.cli.training_bar import TrainingBar
+    from gdqn.dqn.progress import Listener
     from gdqn.dqn.run_folder import CHECKPOINT
 
     try:
         with TrainingBar(run.config.total_timesteps) as bar:
-            return run.train(folder, bar.show_status, bar.show_evaluation)
+            return run.train(folder, Listener(bar.show_status, bar.show_evaluation, note))
     except (KeyboardInterrupt, GdqnError, OSError):
         if (folder / CHECKPOINT).exists():
             again = f"gdqn train --resume --run-dir {shlex.quote(str(folder))}"
@@ -142,18 +175,10 @@ def _train(run: Run, folder: Path) -> Score:
         raise
 
 
-def _summary(result: dict[str, Any], run: Run, score: Score) -> str:
-    folder = shlex.quote(str(result["run_dir"]))
-    if run.env.fleet.options.editor:
-        game = " --editor"
-    else:
-        game = f" --env-path {shlex.quote(str(run.config.env_path))}"
-    follow_ups = [f"gdqn play {folder}", f"gdqn inspect {folder}"]
-    if run.config.level is None:
-        export = f"gdqn export-model {folder} --format godot --out policy.json"
-        follow_ups = [f"gdqn eval {folder}{game}", export]
+def _summary(result: dict[str, Any], run: Run, final: Evaluation) -> str:
+    commands = next_commands(run, result["run_dir"])
     return (
         f"Trained for {result['timesteps']:,} steps in {result['seconds']:.1f} s. "
-        f"The best model, on fresh episodes:\n{describe(score)}\n"
-        f"Saved in {result['run_dir']}. Next:\n  " + "\n  ".join(follow_ups)
+        f"The best model, on fresh episodes:\n{describe_each(final.scores())}\n"
+        f"Saved in {result['run_dir']}. Next:\n  " + "\n  ".join(commands)
     )

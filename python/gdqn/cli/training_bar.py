@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
@@ -10,8 +11,8 @@ from gdqn.cli.output import note, notes
 from gdqn.cli.scores import headline
 
 if TYPE_CHECKING:
-    from gdqn.dqn.evaluation import Score
-    from gdqn.dqn.training import Status
+    from gdqn.dqn.progress import Status
+    from gdqn.dqn.score import Score
 
 
 class TrainingBar(Progress):
@@ -33,8 +34,10 @@ class TrainingBar(Progress):
         text = f"{headline(status.score)}  {self._pace}"
         self.update(self._task, completed=status.timesteps, description=text, refresh=True)
 
-    def show_evaluation(self, timesteps: int, score: Score) -> None:
+    def show_evaluation(self, timesteps: int, score: Score, scores: Mapping[str, Score]) -> None:
         if self.disable:
-            note(f"{timesteps:>11,} steps  {headline(score)}  {self._pace}")
+            each = "  ".join(f"{name}: {headline(own)}" for name, own in scores.items())
+            text = each if len(scores) > 1 else headline(score)
+            note(f"{timesteps:>11,} steps  {text}  {self._pace}")
         else:
             self.update(self._task, description=f"{headline(score)}  {self._pace}", refresh=True)

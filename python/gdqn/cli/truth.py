@@ -8,19 +8,18 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from gdqn.atomic import write_bytes
+from gdqn import bundled
+from gdqn.atomic import check_writable, write_bytes
 from gdqn.cli import options
-from gdqn.cli.agent_choice import choose_model, open_game
+from gdqn.cli.game_choice import open_game
 from gdqn.cli.loading import load_torch
 from gdqn.cli.output import note, notes, report
 from gdqn.errors import GdqnError
 
 if TYPE_CHECKING:
-    from gdqn.bridge.vec_env import GodotVecEnv
-    from gdqn.inspector.survey import Listing
     from gdqn.inspector.truth import Accuracy, Learned, Truth
 
-LEVEL = "tiny"
+LEVEL = bundled.LISTED_LEVEL
 
 
 def command(
@@ -29,7 +28,8 @@ def command(
         typer.Argument(help="Check this zip or run, and train no network.", show_default=False),
     ] = None,
     level: Annotated[
-        str | None, typer.Option(help="tiny, or the .tres file of another level with one board.")
+        str | None,
+        typer.Option(help=f"{LEVEL}, or the .tres file of another level with one board."),
     ] = None,
     plot: Annotated[
         Path | None, typer.Option(metavar="FILE", dir_okay=False, help="Draw it into a .png file.")
@@ -42,7 +42,7 @@ def command(
     godot: options.Godot = None,
     as_json: options.Json = False,
 ) -> None:
-    """Train a Q-table and a DQN on the tiny level, and check both against the exact Q*.
+    """Train a Q-table and a DQN on a small level, and check both against the exact Q*.
 
     The game lists every transition, and value iteration solves them.
 
@@ -50,6 +50,8 @@ def command(
     """
     if plot and plot.suffix.lower() != ".png":
         raise GdqnError(f"--plot writes a picture, and {plot} is not named as one. End it in .png.")
+    if plot:
+        check_writable(plot)
     if model and timesteps:
         raise GdqnError("With a MODEL, no network is trained. Leave out --timesteps.")
     if model:
@@ -78,40 +80,41 @@ def _train(flags: dict[str, Any], changes: list[str], godot: Path | None) -> tup
     from gdqn.dqn.config import chosen_settings, resolve
 
     config = resolve(chosen_settings(LEVEL, flags, changes))
+    if config.history:
+        raise GdqnError("A listed state has no past. Leave out history.")
     with Fleet(config, godot, note) as fleet, notes.status("Listing the states") as status:
         load_torch()
-        from gdqn.bridge.vec_env import GodotVecEnv
+        from gdqn.inspector.survey import list_states
         from gdqn.inspector.truth import Truth, learn_network
 
         def show(steps: int, found: Accuracy) -> None:
             status.update(f"The network: {steps:,} steps, {found.optimal_actions:.1%} optimal")
 
-        env = GodotVecEnv(fleet)
-        truth = Truth(_listed(env), config.gamma)
-        return truth, learn_network(truth, env, config, show)
+        fleet.connect()
+        truth = Truth(list_states(fleet), config.gamma)
+        return truth, learn_network(truth, fleet, config, show)
 
 
 def _check(
     given: str, level: str | None, overrides: list[str] | None, godot: Path | None
 ) -> tuple[Truth, Learned]:
-    model = choose_model(given)
+    load_torch()
+    from gdqn.dqn.loading import load_model
+    from gdqn.inspector.survey import list_states
     from gdqn.inspector.truth import Learned, Truth
 
+    model = load_model(given)
     if model.card and not model.card.level:
-        raise GdqnError(f"{model.path} is from another game. Give one trained with --level tiny.")
+        raise GdqnError(
+            f"{model.path} is from another game. Give one trained with --level {LEVEL}."
+        )
     level = level or (None if model.card else LEVEL)
-    with open_game(model, overrides, godot, level=level, n_envs=1) as env:
-        listing = _listed(env)
+    with open_game(model, overrides, godot, level=level, n_envs=1) as fleet:
+        for layout in fleet.layouts.values():
+            model.check_fits(layout)
+        listing = list_states(fleet)
     q = model.q_values(listing.observations)
     return Truth(listing, model.gamma), Learned(q, model.timesteps, {})
-
-
-def _listed(env: GodotVecEnv) -> Listing:
-    from gdqn.inspector.survey import list_states
-
-    if not env.fleet.is_our_game:
-        raise GdqnError("Only CrossTheRoad can list its states. Leave out env_path.")
-    return list_states(env)
 
 
 def _figures(truth: Truth, result: Learned) -> dict[str, Any]:

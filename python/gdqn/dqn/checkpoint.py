@@ -1,109 +1,110 @@
 """Checkpoints: one file with all that a run needs to carry on, read without unpickling."""
 
-import copy
 import zipfile
-from dataclasses import replace
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import torch
-from torch.nn.utils import vector_to_parameters
 
 from gdqn import atomic
 from gdqn.bridge.layout import Layout
-from gdqn.dqn.learner import Learner
-from gdqn.dqn.model import Card, Model, check_same_layout, load_model
-from gdqn.dqn.scaling import Scaling
+from gdqn.bridge.spaces import observation_space
+from gdqn.dqn import migration
+from gdqn.dqn.card import Card, check_same_layout, misfit
+from gdqn.dqn.config import LearnerConfig
+from gdqn.dqn.heads import Heads
+from gdqn.dqn.model import Model
+from gdqn.dqn.q_learner import QLearner
+from gdqn.dqn.trainee import Trainee
 from gdqn.errors import GdqnError
 
-FORMAT = 1
+FORMAT = 2
 
 
-def save_checkpoint(path: Path, learner: Learner, history: dict[str, Any]) -> None:
+def save_checkpoint(
+    path: Path, trainees: Mapping[str, Trainee], cards: Mapping[str, Card], history: dict[str, Any]
+) -> None:
     """`history` is plain data that the run wants back."""
-    learner.check_finite()
-    assert learner.card
-    content = {
-        "format": FORMAT,
-        "card": learner.card.model_dump_json(),
-        "learner": learner.state(),
-        "replay": _converted(learner.replay.state(), np.ndarray, torch.from_numpy),
-        "history": history,
-    }
+    behaviors = {}
+    for name, trainee in trainees.items():
+        trainee.learner.check_finite()
+        behaviors[name] = trainee.state() | {"card": cards[name].model_dump_json()}
+    content = {"format": FORMAT, "behaviors": behaviors, "history": history}
     with atomic.replacing(path) as file:
         try:
-            torch.save(content, file)
+            torch.save(_converted(content, np.ndarray, torch.from_numpy), file)
         except RuntimeError as error:  # torch reports a failed write in its own way.
             raise error.__context__ or OSError("the write failed") from None
 
 
-def read_checkpoint(path: Path) -> dict[str, Any]:
-    if not path.is_file():
-        raise GdqnError(f"There is no checkpoint at {path}. Give a run's checkpoint.pt.")
-    try:
-        content = torch.load(path, "cpu", weights_only=True, mmap=True)
-        if content["format"] > FORMAT:
-            raise GdqnError(f"{path} was saved by a newer gdqn. Upgrade gdqn to read it.")
-        return dict(content) | {"card": Card.model_validate_json(content["card"])}
-    except GdqnError:
-        raise
-    except Exception:  # torch fails in many ways on a foreign file.
-        raise _damaged(path) from None
+class Checkpoint:
+    """One that has been read, of any format."""
 
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        if not path.is_file():
+            raise GdqnError(f"There is no checkpoint at {path}. Give a run's checkpoint.pt.")
+        try:
+            # torch writes checksums but does not check them, and would use damaged numbers.
+            with zipfile.ZipFile(path) as archive:
+                if archive.testzip():
+                    raise ValueError
+            content = torch.load(path, "cpu", weights_only=True, mmap=True)
+            if content["format"] > FORMAT:
+                raise GdqnError(f"{path} was saved by a newer gdqn. Upgrade gdqn to read it.")
+            if content["format"] == 1:
+                content = migration.checkpoint_from_format_1(content, path)
+            self.behaviors: dict[str, dict[str, Any]] = content["behaviors"]
+            self.history: dict[str, Any] = content["history"]
+            self.cards = {
+                name: Card.model_validate_json(state["card"])
+                for name, state in self.behaviors.items()
+            }
+        except GdqnError:
+            raise
+        except Exception:  # torch fails in many ways on a foreign file.
+            raise GdqnError(
+                f"{path} is damaged, or is not a gdqn checkpoint. Restore it from a copy, or train "
+                "again."
+            ) from None
 
-def check_fits(path: Path, layout: Layout) -> None:
-    check_same_layout(read_checkpoint(path)["card"].layout, layout, str(path))
+    def check_fits(self, layouts: Mapping[str, Layout]) -> None:
+        if len(self.cards) > 1 and set(self.cards) != set(layouts):
+            raise misfit(str(self.path), ", ".join(self.cards), ", ".join(layouts))
+        for name, layout in layouts.items():
+            check_same_layout(self.cards[self.own_name(name)].layout, layout, str(self.path))
 
+    def own_name(self, name: str) -> str:
+        """The one network of a run with one behaviour serves whichever the game has now."""
+        return name if len(self.behaviors) > 1 else next(iter(self.behaviors))
 
-def restore_checkpoint(path: Path, learner: Learner) -> dict[str, Any]:
-    """Puts `learner` back as it was, and returns the run's history."""
-    content = read_checkpoint(path)
-    # torch writes checksums but does not check them, and would train on damaged numbers.
-    with zipfile.ZipFile(path) as archive:
-        if archive.testzip():
-            raise _damaged(path)
-    try:
-        learner.restore(content["learner"])
-        learner.replay.restore(_converted(content["replay"], torch.Tensor, torch.Tensor.numpy))
-    except (RuntimeError, LookupError, ValueError):
-        raise _misplaced(path) from None
-    return dict(content["history"])
+    def restore(self, name: str, trainee: Trainee) -> None:
+        state = self.behaviors[self.own_name(name)]
+        replay = _converted(state["replay"], torch.Tensor, torch.Tensor.numpy)
+        try:
+            trainee.restore(state | {"replay": replay})
+        except (RuntimeError, LookupError, ValueError):
+            raise GdqnError(
+                f"{self.path} is not from the same run as the files beside it. Keep a checkpoint "
+                "in its run's folder."
+            ) from None
 
-
-def load_latest(checkpoint: Path) -> Model:
-    """The network in a run's checkpoint. The best model beside it gives the layers and gamma."""
-    content = read_checkpoint(checkpoint)
-    best = load_model(checkpoint.parent)
-    q_net = copy.deepcopy(best.q_net)
-    try:
-        state = content["learner"]
-        weights = {
-            key.removeprefix("q_net."): tensor
-            for key, tensor in state["policy"].items()
-            if key.startswith("q_net.")
+    def models(self) -> dict[str, Model]:
+        """The latest network of each behaviour."""
+        return {
+            name: self._model(state, self.cards[name]) for name, state in self.behaviors.items()
         }
-        if any(key.endswith(".scale") for key in weights):
-            Scaling(len(best.observation_names)).attach(q_net.features_extractor)
-        q_net.load_state_dict(weights)
-        # As in a saved model, the running average stands in for the last update's weights.
-        vector_to_parameters(state["average"].clone(), q_net.parameters())
-    except (RuntimeError, LookupError, TypeError, AttributeError):
-        raise _misplaced(checkpoint) from None
-    return replace(best, path=checkpoint, q_net=q_net, timesteps=state["timesteps"])
 
-
-def _damaged(path: Path) -> GdqnError:
-    return GdqnError(
-        f"{path} is damaged, or is not a gdqn checkpoint. Restore it from a copy, or train again."
-    )
-
-
-def _misplaced(path: Path) -> GdqnError:
-    return GdqnError(
-        f"{path} is not from the same run as the files beside it. Keep a checkpoint in its "
-        "run's folder."
-    )
+    def _model(self, state: dict[str, Any], card: Card) -> Model:
+        saved, layout = state["learner"], card.layout
+        config = LearnerConfig.model_validate({"net_arch": saved["net_arch"], "device": "cpu"})
+        heads = Heads(layout.branch_sizes, saved["joint_actions"])
+        learner = QLearner(observation_space(layout), heads, config)
+        learner.restore(saved)
+        weights = learner.weights(layout.has_joint_outputs)
+        return Model.of(self.path, weights, state["gamma"], state["timesteps"], card)
 
 
 def _converted(value: Any, kind: type, convert: Any) -> Any:

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, ClassVar, Literal
 
-from pydantic import Field, ValidationError, WrapValidator
+from pydantic import BeforeValidator, Field, ValidationError, WrapValidator
 
-from gdqn import paths
-from gdqn.bridge.options import DEFAULT_LEVEL, GameOptions, level_id
+from gdqn import bundled, paths
+from gdqn.bridge.declaration import Profile
+from gdqn.bridge.options import GameOptions, level_id
 from gdqn.errors import GdqnError, suggest
 from gdqn.settings import (
     Name,
@@ -21,6 +22,8 @@ from gdqn.settings import (
 )
 
 OUTSIDE_GAME = "outside_game"
+# Under `train_freq: auto`, how often each transition is replayed on average.
+REPLAY_RATIO = 16
 Count = Annotated[int, Field(ge=1)]
 Episodes = Annotated[int, Field(ge=1, le=1_000_000)]
 Auto = Annotated[Literal["auto"], Spelling]
@@ -35,8 +38,26 @@ def _one_complaint(value: Any, check: Callable[[Any], Any]) -> Any:
         raise ValueError("give a positive whole number or auto") from None
 
 
+@BeforeValidator
+def _no_minus_one(value: Any) -> Any:
+    if value == -1:
+        raise ValueError("for SB3's -1, an update per transition, give the value of train_freq")
+    return value
+
+
 class LearnerConfig(Settings):
     """The defaults are SB3's. Every interval counts transitions, summed over all agents."""
+
+    # The keys of RL Baselines3 Zoo's configs.
+    foreign_keys: ClassVar[dict[str, str]] = {
+        "n_timesteps": "Call it total_timesteps.",
+        "policy": "Leave it out: the observations decide the kind of network.",
+        "policy_kwargs": "Give its net_arch as a key of its own, such as net_arch: [256, 256].",
+        "normalize": "Use normalize_observations and normalize_rewards.",
+        "frame_stack": "Call it history.",
+        "optimize_memory_usage": "Leave it out: each observation is stored once.",
+        "env_wrapper": "Leave it out: gdqn wraps the game itself.",
+    }
 
     learning_rate: float = Field(1e-4, gt=0)
     final_learning_rate: float | None = Field(None, ge=0)
@@ -46,7 +67,7 @@ class LearnerConfig(Settings):
     tau: float = Field(1.0, gt=0, le=1)
     gamma: Share = 0.99
     train_freq: Annotated[Count | Auto, _one_complaint] = 4
-    gradient_steps: Count = 1
+    gradient_steps: Annotated[Count, _no_minus_one] = 1
     target_update_interval: Count = 10_000
     exploration_fraction: Share = 0.1
     exploration_initial_eps: Share = 1.0
@@ -60,11 +81,23 @@ class LearnerConfig(Settings):
     average_updates: Count = 1
     huber_delta: float = Field(1.0, gt=0)
     normalize_observations: bool = False
+    normalize_rewards: bool = False
+    detect_time_limit: bool = False
+
+    @property
+    def update_interval(self) -> int:
+        """`train_freq`, with `auto` settled."""
+        if isinstance(self.train_freq, int):
+            return self.train_freq
+        return max(self.batch_size * self.gradient_steps // REPLAY_RATIO, 1)
 
 
 class TrainConfig(LearnerConfig, GameOptions):
     """docs/config.md describes each key."""
 
+    bridge: Annotated[Literal["gdqn", "godot_rl"], Spelling] = "gdqn"
+    history: int = Field(0, ge=0, le=64)
+    joint_actions: bool = False
     total_timesteps: Count = 100_000
     eval_freq: Annotated[Count | Auto, _one_complaint] = "auto"
     n_eval_episodes: Annotated[Episodes | Auto, _one_complaint] = "auto"
@@ -73,10 +106,10 @@ class TrainConfig(LearnerConfig, GameOptions):
     stop_mean_reward: float | None = None
     checkpoint_seconds: float = Field(60.0, gt=0)
 
-    def learner_settings(self, n_agents: int) -> dict[str, Any]:
-        """The buffer is no larger than the run, which ends on a whole row of agents."""
-        size = min(self.buffer_size, self.total_timesteps + n_agents)
-        return self.model_dump(include=set(LearnerConfig.model_fields)) | {"buffer_size": size}
+    def for_learner(self, n_agents: int) -> "TrainConfig":
+        """The buffer is no larger than the run can fill, with a last state for every decision."""
+        size = min(self.buffer_size, 2 * (self.total_timesteps + 2 * n_agents))
+        return self.model_copy(update={"buffer_size": size})
 
 
 def chosen_settings(
@@ -102,20 +135,20 @@ def chosen_settings(
     return merged(values, given, parse_overrides(overrides))
 
 
-def resolve(chosen: Mapping[str, Any], our_game: bool = True) -> TrainConfig:
+def resolve(chosen: Mapping[str, Any], is_bundled: bool = True) -> TrainConfig:
     """What the user has `chosen`, on top of the shipped config for that level or game."""
-    name = (level_id(chosen.get("level")) or DEFAULT_LEVEL) if our_game else OUTSIDE_GAME
-    shipped = _shipped()
-    defaults = read_values(shipped.get(str(name), shipped[DEFAULT_LEVEL]))
-    # Naming a level is for the user: a game that turns out not to be ours has none.
+    level = str(level_id(chosen.get("level")))
+    name = level if level in bundled.LEVELS else bundled.DEFAULT_LEVEL
+    defaults = read_values(_shipped()[name if is_bundled else OUTSIDE_GAME])
+    # Naming a level is for the user: the game may turn out to have none.
     defaults.pop("level", None)
     return validated(TrainConfig, merged(defaults, chosen))
 
 
-def resolve_connected(chosen: Mapping[str, Any], our_game: bool) -> TrainConfig:
-    """Once the game has said whether it is ours, the config can name its level."""
-    level = {"level": chosen.get("level") or DEFAULT_LEVEL} if our_game else {}
-    return resolve({**chosen, **level}, our_game)
+def resolve_connected(chosen: Mapping[str, Any], profile: Profile) -> TrainConfig:
+    """Once the game has said what it is, the config can name its level."""
+    level = {"level": chosen.get("level") or profile.level} if profile.level else {}
+    return resolve({**chosen, **level}, profile.name == bundled.NAME)
 
 
 def _shipped() -> dict[str, Path]:

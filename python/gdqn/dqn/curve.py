@@ -7,22 +7,30 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter, PercentFormatter
 
 from gdqn import atomic
+from gdqn.dqn.history import History
 
 PANELS = {"success_rate": "Success rate", "mean_reward": "Mean episode reward"}
+ENDLESS_PANELS = {"reward_per_step": "Reward per step"}
 
 
-def draw_curve(path: Path, training: list[dict[str, Any]], greedy: list[dict[str, Any]]) -> None:
-    """Each point has `timesteps` and the keys of `PANELS`."""
-    keys = [key for key in PANELS if any(point[key] is not None for point in training + greedy)]
+def draw_curve(path: Path, history: History) -> None:
+    points = history.training + history.evaluations
+    titles = ENDLESS_PANELS if history.is_endless else PANELS
+    keys = [key for key in titles if any(point.get(key) is not None for point in points)]
+    keys = keys or ["mean_reward"]
     figure = Figure(figsize=(5 * len(keys), 3.6))
-    figure.subplots_adjust(left=0.13 / len(keys), right=0.97, bottom=0.15, top=0.9)
+    figure.subplots_adjust(left=0.15 / len(keys), right=0.97, bottom=0.15, top=0.9)
+    names = list(dict.fromkeys(name for point in points for name in point.get("behaviors", ())))
     for axes, key in zip(figure.subplots(1, len(keys), squeeze=False)[0], keys, strict=True):
-        for points, style in (
-            (training, {"label": "training, while exploring", "color": "#9db8d2"}),
-            (greedy, {"label": "evaluation, greedy", "color": "#d1495b", "marker": "."}),
-        ):
-            axes.plot([x["timesteps"] for x in points], [x[key] for x in points], **style)
-        axes.set(title=PANELS[key], xlabel="Transitions", xlim=(0, None))
+        if names:
+            _plot_behaviors(axes, history, key, names)
+        else:
+            _plot(axes, history.training, key, label="training, while exploring", color="#9db8d2")
+            style = {"label": "evaluation, greedy", "color": "#d1495b", "marker": "."}
+            _plot(axes, history.evaluations, key, **style)
+        for change in history.changes:
+            axes.axvline(change["timesteps"], color="#666666", linestyle=":")
+        axes.set(title=(PANELS | ENDLESS_PANELS)[key], xlabel="Transitions", xlim=(0, None))
         axes.xaxis.set_major_formatter(EngFormatter(sep=""))
         if key == "success_rate":
             axes.set_ylim(-0.02, 1.02)
@@ -31,3 +39,19 @@ def draw_curve(path: Path, training: list[dict[str, Any]], greedy: list[dict[str
     axes.legend(loc="best")
     with atomic.replacing(path) as file:
         figure.savefig(file, format="png", dpi=100)
+
+
+def _plot_behaviors(axes: Any, history: History, key: str, names: list[str]) -> None:
+    """A behaviour's training episodes are the faint line of its colour."""
+    for index, name in enumerate(names):
+        training, evaluations = (
+            [x | x["behaviors"][name] for x in points if name in x.get("behaviors", ())]
+            for points in (history.training, history.evaluations)
+        )
+        label = " " + name.replace("$", r"\$")  # Matplotlib reads $ as maths, and hides _names.
+        _plot(axes, training, key, color=f"C{index}", alpha=0.3)
+        _plot(axes, evaluations, key, color=f"C{index}", marker=".", label=label)
+
+
+def _plot(axes: Any, points: list[dict[str, Any]], key: str, **style: Any) -> None:
+    axes.plot([point["timesteps"] for point in points], [x.get(key) for x in points], **style)

@@ -1,94 +1,145 @@
-"""Scoring a policy without bias."""
+"""Scoring policies without bias."""
 
-from collections import Counter
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import asdict
 from typing import Any
 
 import numpy as np
 from stable_baselines3.common.vec_env import VecEnv
 
-from gdqn.bridge.episodes import TRUNCATED
-from gdqn.confidence import mean_margin, rate_interval
-from gdqn.dqn.rollout import Policy, rollout
+from gdqn.bridge.decisions import Decisions, Ending, Games
+from gdqn.bridge.declaration import SHARED
+from gdqn.bridge.spaces import Observations
+from gdqn.bridge.vec_steps import VecEnvGames, branch_sizes_of, checked_choices
+from gdqn.dqn.actor import Actor
+from gdqn.dqn.heads import Heads
+from gdqn.dqn.quota import Quota
+from gdqn.dqn.rollout import Rollout
+from gdqn.dqn.score import Score
 from gdqn.errors import GdqnError
 
+# How many decisions to wait for an episode's end: 22 minutes of play at the usual action repeat.
+HORIZON = 10_000
 # Fewer episodes than this say too little to end an evaluation early.
 MIN_FIRST_ROUND = 16
+# After this many rounds without a decision from any agent that is waited for, none will come.
+MAX_IDLE_ROUNDS = 20_000
+# In a contest, each win comes with a loss. One loser may face this many winners.
+FEWEST_WINS, MOST_WINNERS = 4, 3
+
+Policy = Callable[[Observations], np.ndarray]
 
 
-@dataclass(frozen=True)
-class Score:
-    episodes: int
-    # None for a game that sends no `is_success`.
-    success_rate: float | None
-    success_interval: tuple[float, float] | None
-    mean_reward: float
-    reward_interval: tuple[float, float]
-    mean_length: float
-    outcomes: dict[str, int]
+class Evaluation:
+    """Plays `episodes` episodes of each behaviour."""
 
-    @classmethod
-    def of(cls, endings: Sequence[dict[str, Any]]) -> "Score":
-        """From the last info of each episode."""
-        count = len(endings)
-        returns = [info["episode"]["r"] for info in endings]
-        mean, margin = float(np.mean(returns)), float(mean_margin(returns))
-        reported = any("is_success" in info for info in endings)
-        successes = sum(bool(info.get("is_success")) for info in endings)
-        return cls(
-            episodes=count,
-            success_rate=successes / count if reported else None,
-            success_interval=rate_interval(successes, count) if reported else None,
-            mean_reward=mean,
-            reward_interval=(mean - margin, mean + margin),
-            mean_length=float(np.mean([info["episode"]["l"] for info in endings])),
-            outcomes=dict(Counter(map(outcome_of, endings)).most_common()),
-        )
+    def __init__(
+        self,
+        games: Games,
+        actors: Mapping[str, Actor],
+        episodes: int,
+        seed: int | None = None,
+        horizon: int = HORIZON,
+    ) -> None:
+        if episodes < 1:
+            raise GdqnError(f"A score needs at least one episode, not {episodes}. Ask for more.")
+        self._games, self._rollout = games, Rollout(games, actors, seed)
+        horizon = max(horizon, games.max_episode_steps or 0)
+        self._quotas = {name: Quota(episodes, games.agent_counts[name], horizon) for name in actors}
+        self._wins = 0
+        self._has_lone_win = False
+        # The decisions that it has taken.
+        self.cost = 0
+
+    @property
+    def is_contest(self) -> bool:
+        """Whether the agents seem to play against each other."""
+        return self._wins >= FEWEST_WINS and not self._has_lone_win
+
+    def rounds(self) -> Iterator[dict[str, Decisions]]:
+        """Plays to the end. Only the endings that are scored have `counts` on."""
+        idle_rounds = 0
+        while idle_rounds < MAX_IDLE_ROUNDS and not all(x.is_met for x in self._quotas.values()):
+            reply = self._rollout.play_round()
+            self._look_for_contest([ending for part in reply.values() for ending in part.endings])
+            idle_rounds += 1
+            for name, quota in self._quotas.items():
+                self.cost += len(reply[name].agents)
+                if quota.see(reply[name], self._rollout.episodes[name]):
+                    idle_rounds = 0
+                if self._games.can_rest:
+                    self._rollout.resting[name] = quota.finished_agents()
+            yield reply
+
+    def play(self, is_enough: Callable[[Score], bool] | None = None) -> "Evaluation":
+        """`is_enough` sees the score of every agent's first episode, and may settle for it."""
+        (name, quota), *others = self._quotas.items()
+        n_agents = self._games.agent_counts[name]
+        may_stop = is_enough is not None and not others and n_agents >= MIN_FIRST_ROUND
+        firsts: dict[int, Ending] = {}
+        for reply in self.rounds():
+            if not (may_stop and is_enough):
+                continue
+            for ending in reply[name].endings:
+                if ending.counts:
+                    firsts.setdefault(ending.agent, ending)
+            may_stop = len(firsts) < n_agents
+            if not may_stop and is_enough(_score(list(firsts.values()))):
+                quota.counted = list(firsts.values())
+                break
+        return self
+
+    def endings(self, name: str | None = None) -> list[Ending]:
+        """Those of one behaviour, or of all."""
+        quotas = [self._quotas[name]] if name else self._quotas.values()
+        endings = [ending for quota in quotas for ending in quota.counted]
+        if not endings:
+            raise GdqnError(
+                f"No agent{f' of {name!r}' if name else ''} played an episode. Check that the game "
+                "spawns one, and that it is asked for decisions."
+            )
+        return endings
+
+    def score(self, name: str | None = None) -> Score:
+        return _score(self.endings(name))
+
+    def scores(self) -> dict[str, Score]:
+        return {name: self.score(name) for name in self._quotas}
+
+    def summary(self, name: str | None = None) -> dict[str, Any]:
+        """The keys of `gdqn eval --json`: of one behaviour or of all together, and of each."""
+        values = asdict(self.score(name))
+        if len(self._quotas) > 1:
+            values["behaviors"] = {key: asdict(score) for key, score in self.scores().items()}
+        return values
+
+    def _look_for_contest(self, endings: list[Ending]) -> None:
+        if self._has_lone_win:
+            return
+        wins = sum(map(_is_win, endings))
+        self._wins += wins
+        self._has_lone_win = wins > MOST_WINNERS * (len(endings) - wins)
 
 
-def outcome_of(info: dict[str, Any]) -> str:
-    if "outcome" in info:
-        return str(info["outcome"])
-    if info.get(TRUNCATED):
-        return "timeout"
-    return {True: "success", False: "failure", None: "done"}[
-        bool(info["is_success"]) if "is_success" in info else None
-    ]
+def _is_win(ending: Ending) -> bool:
+    earned = ending.info["episode"]["r"] if "episode" in ending.info else ending.reward
+    return bool(ending.info.get("is_success", earned > 0))
 
 
-def quotas(episodes: int, n_agents: int) -> list[int]:
-    """Each agent's share. Counting the first episodes to end would favour short ones."""
-    return [(episodes + agent) // n_agents for agent in range(n_agents)]
+def _score(endings: list[Ending]) -> Score:
+    return Score.of([ending.info for ending in endings])
 
 
-def evaluate(
-    env: VecEnv,
-    policy: Policy,
-    episodes: int,
-    seed: int | None = None,
-    is_enough: Callable[[Score], bool] | None = None,
-) -> Score:
-    """`is_enough` sees the score of every agent's first episode, and may settle for it."""
-    if episodes < 1:
-        raise GdqnError(f"A score needs at least one episode, not {episodes}. Ask for more.")
-    if seed is not None:
-        env.seed(seed)
-    left = quotas(episodes, env.num_envs)
-    resting = getattr(env, "resting", np.zeros(env.num_envs, bool))
-    endings: list[dict[str, Any]] = []
-    firsts: dict[int, dict[str, Any]] = {}
-    for step in rollout(env, policy):
-        for agent in step.ended:
-            if left[agent] and "episode" in step.infos[agent]:
-                left[agent] -= 1
-                endings.append(step.infos[agent] | {"terminal_observation": None})
-                firsts.setdefault(agent, endings[-1])
-            resting[agent] = not left[agent]
-        if len(endings) == episodes:
-            break
-        if is_enough and len(firsts) == env.num_envs >= MIN_FIRST_ROUND:
-            if is_enough(early := Score.of(list(firsts.values()))):
-                return early
-            is_enough = None
-    return Score.of(endings)
+def evaluate(env: VecEnv, policy: Policy, episodes: int, seed: int | None = None) -> Score:
+    """Scores a function from a batch of observations to actions."""
+    actor = _actor_for(policy, env)
+    return Evaluation(VecEnvGames(env), {SHARED: actor}, episodes, seed).play().score()
+
+
+def _actor_for(policy: Any, env: VecEnv) -> Actor:
+    sizes = branch_sizes_of(env)
+    owner = getattr(policy, "__self__", None)
+    if hasattr(owner, "greedy_actor") and policy == getattr(owner, "greedy", None):
+        return owner.greedy_actor(sizes)  # type: ignore[union-attr]
+    heads = Heads(sizes, is_joint=False)
+    return Actor(heads, lambda x: heads.preferring(checked_choices(policy(x.observations), env)))

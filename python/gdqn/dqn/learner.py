@@ -1,217 +1,254 @@
-"""SB3's DQN with Double DQN, n-step returns, and updates that run while the game steps."""
+"""`gdqn.Learner`: gdqn's learner behind the face of SB3's DQN."""
 
-import copy
-import dataclasses
+import io
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
 import torch
+from gymnasium import spaces
 from stable_baselines3 import DQN
-from stable_baselines3.common.type_aliases import GymEnv, MaybeCallback
+from stable_baselines3.common.save_util import load_from_pkl
+from stable_baselines3.common.type_aliases import GymEnv, MaybeCallback, ReplayBufferSamples
+from stable_baselines3.common.vec_env import VecEnv, unwrap_vec_normalize
 
-from gdqn import interrupts
-from gdqn.bridge.spaces import Observations
-from gdqn.dqn import network, scaling
+from gdqn import atomic
+from gdqn.bridge.decisions import Decisions
+from gdqn.bridge.masks import masks_among
+from gdqn.bridge.spaces import Observations, each, observation_space, to_joint
+from gdqn.bridge.vec_steps import as_actions, as_decisions, branch_sizes_of
+from gdqn.dqn import network
+from gdqn.dqn.actor import Actor
+from gdqn.dqn.card import Card, card_of
 from gdqn.dqn.config import LearnerConfig
-from gdqn.dqn.loss import dqn_loss
-from gdqn.dqn.model import Card, write_model
-from gdqn.dqn.optimizer import FlatAdam, flatten
-from gdqn.dqn.pace import Pace
-from gdqn.dqn.replay import Batch, Replay
-from gdqn.dqn.rollout import Step, rollout
+from gdqn.dqn.folding import Weights
+from gdqn.dqn.heads import Heads
+from gdqn.dqn.model import Model
+from gdqn.dqn.model_zip import SB3_KEYS, zipped
+from gdqn.dqn.replay import Replay
+from gdqn.dqn.trainee import Trainee
 from gdqn.errors import GdqnError
 from gdqn.settings import validated
 
-# The settings that SB3's DQN shares, and that a saved model hands back to it.
-SB3_KEYS = (
-    *("learning_rate", "buffer_size", "learning_starts", "batch_size", "tau", "gamma"),
-    *("gradient_steps", "target_update_interval", "max_grad_norm", "exploration_fraction"),
-    *("exploration_initial_eps", "exploration_final_eps"),
-)
-
 
 class Learner(DQN):
-    """Learns on any VecEnv with discrete actions. `settings` are the fields of `LearnerConfig`."""
+    """Learns on any VecEnv with discrete actions. `settings` are the fields of `LearnerConfig`.
+
+    SB3's own loop collects the steps and calls the callbacks. `policy` always holds what the
+    trainee has learned, so `predict`, `q_net`, `get_parameters` and `save` agree.
+    """
 
     # What `save` writes is a plain DQN.
     load = DQN.load  # type: ignore[assignment]
+    env: VecEnv
 
     def __init__(self, env: GymEnv, seed: int = 0, **settings: Any) -> None:
         self.config = config = validated(LearnerConfig, settings)
+        if not isinstance(env.action_space, spaces.Discrete):
+            raise GdqnError(
+                f"SB3's DQN takes one Discrete action, and these are {env.action_space}. For a "
+                "Godot game with that many actions, use `gdqn train`."
+            )
         super().__init__(
             network.policy_class(env.observation_space),
             env,
-            policy_kwargs={"net_arch": config.net_arch, "optimizer_class": FlatAdam},
             seed=seed,
-            device=_usable(config.device),
+            device=network.usable_device(config.device),
             _init_setup_model=False,
             **config.model_dump(include=set(SB3_KEYS)),
         )
-        self.replay = Replay(
-            config.buffer_size, self.observation_space, self.n_envs, config.gamma, config.n_steps
-        )
-        self.replay_buffer = self.replay  # type: ignore[assignment]
+        self.card = _checked_card(self.env)
+        self.set_random_seed(seed)
+        heads = Heads(branch_sizes_of(self.env), is_joint=True)
+        self._layout = layout = getattr(self.env, "layout", None)
+        self.trainee = Trainee(self.observation_space, heads, self.n_envs, config, seed, layout)
+        self.policy_kwargs = {"net_arch": self.trainee.learner.weights(True).net_arch}
+        self.replay_buffer = ReplayView(self.trainee.replay, self)  # type: ignore[assignment]
+        # SB3 counts steps of all agents at once.
+        self.train_freq = max(config.update_interval // self.n_envs, 1)
         with warnings.catch_warnings():  # Here the target interval may be below the agent count.
             warnings.filterwarnings("ignore", "The number of environments used is greater")
             self._setup_model()
-        self.optimizer: FlatAdam = self.policy.optimizer  # type: ignore[assignment]
-        self.optimizer.attach()
-        self._target_weights = flatten(self.q_net_target.parameters())
-        # The network that is scored and saved. Each update jolts `q_net`, and where two actions
-        # are close that flips the policy. A running average of its weights does not jolt.
-        self.average_net = copy.deepcopy(self.q_net)
-        self._average_weights = flatten(self.average_net.parameters())
-        self.scaling = None
-        if config.normalize_observations and (width := scaling.flat_width(self.observation_space)):
-            self.scaling = scaling.Scaling(width).to(self.device)
-            for net in (self.q_net, self.q_net_target, self.average_net):
-                self.scaling.attach(net.features_extractor)
-        self.rng = np.random.default_rng(seed)
-        self.pace = Pace(config)
-        # How far epsilon has come along its schedule, from 0 to 1.
-        self._explored = 0.0
-        self.card: Card | None = _card_of(self.env)
-        # The loss, Q-values and TD errors of the latest update.
-        self.latest: tuple[torch.Tensor, ...] = ()
+        self.average_net = self.q_net
+        self._publish()
+        # The decisions that the game waits for. None after a reset.
+        self._decisions: Decisions | None = None
 
-    def learn(  # type: ignore[override]
-        self, total_timesteps: int, callback: MaybeCallback = None, **options: Any
+    def learn(
+        self,
+        total_timesteps: int,
+        callback: MaybeCallback = None,
+        log_interval: int = 4,
+        tb_log_name: str = "DQN",
+        reset_num_timesteps: bool = True,
+        progress_bar: bool = False,
     ) -> Self:
-        """As in SB3, callbacks included."""
-        options.setdefault("tb_log_name", "DQN")
-        options.pop("log_interval", None)
-        total, callback = self._setup_learn(total_timesteps, callback, **options)
-        self.pace.skip_to(self.num_timesteps)
+        self._adopt_changed_weights()
+        if reset_num_timesteps or self._last_obs is None:
+            self._decisions = None
+            self.trainee.replay.cut()
+        if reset_num_timesteps:
+            self.trainee.timesteps = 0
+            self.trainee.start_again()
+        options = (reset_num_timesteps, tb_log_name, progress_bar)
+        total_timesteps, callback = self._setup_learn(total_timesteps, callback, *options)
+        self._update_current_progress_remaining(self.num_timesteps, total_timesteps)
         callback.on_training_start(locals(), globals())
-        for step in self.experience(total):
-            dones = np.isin(np.arange(self.n_envs), step.ended)
-            self._update_info_buffer(step.infos, dones)
-            callback.update_locals(step._asdict() | {"dones": dones})
-            if not callback.on_step():
+        while self.num_timesteps < total_timesteps:
+            buffer: Any = self.replay_buffer
+            steps: Any = self.train_freq
+            rollout = self.collect_rollouts(
+                self.env, callback, steps, buffer, None, 0, log_interval
+            )
+            if not rollout.continue_training:
+                self._last_obs = None  # The game has made a step that was not stored.
                 break
+            self._adopt_changed_weights()
+            if list(self.trainee.updates()):
+                self._publish()
         callback.on_training_end()
         return self
 
-    def experience(self, total_timesteps: int) -> Iterator[Step]:
-        """Resets the environment, then acts and learns. The schedules end at `total_timesteps`."""
-        assert self.env
-        self.replay.cut()
-        self._follow_schedules(total_timesteps)
-        for step in rollout(self.env, self._explore, self._catch_up):
-            with interrupts.held():
-                self.replay.add(step)
-                self.num_timesteps += self.n_envs
-            self._follow_schedules(total_timesteps)
-            yield step
-            if self.num_timesteps >= total_timesteps:
-                return
-
-    def greedy(self, observations: Observations) -> np.ndarray:
-        return network.q_values(self.average_net, observations, self.device).argmax(axis=1)
-
     def train(self, gradient_steps: int, batch_size: int = 100) -> None:
-        for indices in self.rng.integers(self.replay.count, size=(gradient_steps, batch_size)):
-            self.update(self.replay.get(indices))
+        self._adopt_changed_weights()
+        for _ in range(gradient_steps):
+            self.trainee.update(batch_size)
+        self._publish()
 
-    def update(self, batch: Batch) -> None:
-        """One step of gradient descent on the TD error."""
-        tensors = Batch(*(network.as_tensors(field, self.device) for field in batch))
-        double_q, huber_delta = self.config.double_q, self.config.huber_delta
-        self.latest = dqn_loss(self.q_net, self.q_net_target, tensors, double_q, huber_delta)
-        self.optimizer.descend(self.latest[0], self.max_grad_norm)
-        self._n_updates += 1
-        # Early on the average is shorter, so that it forgets the random start.
-        share = max(1 / self.config.average_updates, 4 / (self._n_updates + 3))
-        self._average_weights.lerp_(self.optimizer.weights, share)
+    def greedy(self, observations: Observations, masks: np.ndarray | None = None) -> np.ndarray:
+        if masks is None and self._layout:
+            masks = masks_among(observations, self._layout)
+        heads = self.trainee.learner.heads
+        choices = heads.best(self._model().q_values(observations), masks)
+        return to_joint(choices, heads.branch_sizes)
 
-    def check_finite(self) -> None:
-        if not self.optimizer.weights.isfinite().all():
-            raise GdqnError("Training diverged. Lower learning_rate, or make the rewards smaller.")
+    def greedy_actor(self, branch_sizes: tuple[int, ...]) -> Actor:
+        return self._model().greedy_actor(branch_sizes)
 
-    def save(self, path: str | Path, *_unused: Any, **_options: Any) -> None:  # type: ignore[override]
+    def predict(self, observation: Any, *more: Any, **options: Any) -> Any:
+        """As SB3's, but it never gives an action that the key `action_mask` forbids."""
+        actions, state = super().predict(observation, *more, **options)
+        layout = self._layout
+        if layout is None or layout.mask_inputs is None:
+            return actions, state
+        batch = each(lambda part: part.cpu().numpy(), self.policy.obs_to_tensor(observation)[0])
+        heads, masks = self.trainee.learner.heads, masks_among(batch, layout)
+        assert masks is not None
+        is_legal = heads.legal(masks)[np.arange(len(masks)), actions.reshape(-1)]
+        legal = np.where(is_legal, actions.reshape(-1), self.greedy(batch, masks))
+        return legal.reshape(actions.shape), state
+
+    def save(
+        self,
+        path: str | Path | io.BufferedIOBase,
+        exclude: Iterable[str] | None = None,
+        include: Iterable[str] | None = None,
+    ) -> None:
         """Writes a zip that plain `DQN.load` reads, without gdqn."""
-        self.check_finite()
-        kept = ("policy_class", "observation_space", "action_space", "num_timesteps", "verbose")
-        attributes = {name: getattr(self, name) for name in (*SB3_KEYS, *kept, "exploration_rate")}
-        attributes |= {"n_envs": 1, "policy_kwargs": {"net_arch": self.config.net_arch}}
-        file = Path(path) if str(path).endswith(".zip") else Path(f"{path}.zip")
-        write_model(file, scaling.folded(self.average_net, self.scaling), attributes, self.card)
+        self.trainee.learner.check_finite()
+        content = zipped(self._model(), self.config, self.exploration_rate)
+        if isinstance(path, str | Path):
+            is_named = str(path).endswith(".zip")
+            atomic.write_bytes(Path(path if is_named else f"{path}.zip"), content)
+        else:
+            path.write(content)
 
-    def state(self) -> dict[str, Any]:
-        """All that `restore` needs to carry on, but the replay buffer."""
-        return {
-            "policy": self.policy.state_dict(),
-            "average": self._average_weights,
-            "optimizer": self.optimizer.state_dict(),
-            "rng": self.rng.bit_generator.state,
-            "pace": dataclasses.asdict(self.pace.clock),
-            "explored": self._explored,
-            "timesteps": self.num_timesteps,
-            "updates": self._n_updates,
-        }
+    def load_replay_buffer(self, path: Any, truncate_last_traj: bool = True) -> None:
+        saved = load_from_pkl(path, self.verbose)
+        if not isinstance(saved, ReplayView):
+            raise GdqnError("That replay buffer is not a gdqn.Learner's. Give one that is.")
+        self.trainee.replay.restore(saved.replay.state())
 
-    def restore(self, state: dict[str, Any]) -> None:
-        self.policy.load_state_dict(state["policy"])
-        self._average_weights.copy_(state["average"])
-        self.optimizer.load_state_dict(state["optimizer"])
-        self.rng.bit_generator.state = state["rng"]
-        self.pace.clock = dataclasses.replace(self.pace.clock, **state["pace"])
-        self._explored = state["explored"]
-        self.num_timesteps, self._n_updates = state["timesteps"], state["updates"]
+    def _sample_action(self, *_unused: Any, **_more: Any) -> tuple[np.ndarray, np.ndarray]:
+        trainee = self.trainee
+        trainee.start_round(min(1 - self._current_progress_remaining, 1.0))
+        self.exploration_rate = trainee.epsilon
+        if self._decisions is None:
+            nothing = np.zeros(self.n_envs, bool)
+            self._decisions = self._as_decisions(self._last_obs, nothing, nothing, [])
+        trainee.explorer.act(self._decisions)
+        trainee.store(self._decisions, self.num_timesteps - trainee.timesteps)
+        actions = as_actions(self._decisions.choices, self.env)
+        return actions, actions
 
-    def _explore(self, observations: Observations) -> np.ndarray:
-        """Epsilon-greedy, with a coin for each agent. SB3 tosses one coin for all of them."""
-        actions = self.rng.integers(self.action_space.n, size=self.n_envs)  # type: ignore[attr-defined]
-        if not self._n_updates:
-            return actions
-        explores = self.rng.random(self.n_envs) < self.exploration_rate
-        best = network.q_values(self.q_net, observations, self.device).argmax(axis=1)
-        return np.where(explores, actions, best)
+    def _store_transition(self, _buffer: Any, _actions: Any, *step: Any) -> None:
+        """It is stored with the next choice."""
+        self._last_obs = step[0]
+        self._decisions = self._as_decisions(*step)
 
-    def _catch_up(self) -> None:
-        """Makes the updates that the transitions so far have earned."""
-        for target_updates in self.pace.due(self.num_timesteps if self.replay.count else 0):
-            if self.scaling and not self._n_updates:
-                self.scaling.fit(self.replay.observations())
-            if target_updates:
-                share = 1 - (1 - self.tau) ** target_updates
-                self._target_weights.lerp_(self.optimizer.weights, share)
-            self.train(self.gradient_steps, self.batch_size)
+    def _on_step(self) -> None:
+        self.logger.record("rollout/exploration_rate", self.exploration_rate)
 
-    def _follow_schedules(self, total_timesteps: int) -> None:
-        done = min(self.num_timesteps / total_timesteps, 1.0)
-        config = self.config
-        # A run that is resumed with more steps does not go back to exploring.
-        explored = done / config.exploration_fraction if config.exploration_fraction else 1.0
-        self._explored = min(max(self._explored, explored), 1.0)
-        first, last = config.exploration_initial_eps, config.exploration_final_eps
-        self.exploration_rate = first + (last - first) * self._explored
-        first = config.learning_rate
-        last = first if config.final_learning_rate is None else config.final_learning_rate
-        self.optimizer.learning_rate = first + (last - first) * done
+    def _as_decisions(self, *step: Any) -> Decisions:
+        return as_decisions(step, getattr(self.env, "masks", None))
+
+    def _model(self) -> Model:
+        return Model(Path("the learner"), self.q_net, self.gamma, self.num_timesteps, self.card)
+
+    def _publish(self) -> None:
+        learner = self.trainee.learner
+        state = learner.weights(joint_outputs=True).state_dict()
+        self._published = [state[name].to(self.device) for name in self.q_net.state_dict()]
+        with torch.no_grad():
+            for net in (self.q_net, self.q_net_target):
+                for parameter, value in zip(net.parameters(), self._published, strict=True):
+                    parameter.copy_(value)
+        self._n_updates = learner.updates
+
+    def _adopt_changed_weights(self) -> None:
+        """They may have been set since, as by `set_parameters`."""
+        if not all(map(torch.equal, self.q_net.parameters(), self._published)):
+            self.trainee.learner.adopt(Weights.of(self.q_net.state_dict()))
+            self.trainee.review_soon()
+            self._publish()
 
 
-def _card_of(env: Any) -> Card | None:
-    fleet = getattr(env, "fleet", None)
-    if fleet is None:
+class ReplayView:
+    """A trainee's replay, as SB3 reads and saves a buffer."""
+
+    def __init__(self, replay: Replay, learner: Learner) -> None:
+        self.replay = replay
+        self._n_envs, self._device = learner.n_envs, learner.device
+        self._branch_sizes = learner.trainee.learner.heads.branch_sizes
+
+    def size(self) -> int:
+        """In steps of all agents at once."""
+        return self.replay.count // self._n_envs
+
+    def reset(self) -> None:
+        self.replay.clear()
+
+    def sample(self, batch_size: int, env: object = None) -> ReplayBufferSamples:
+        """Transitions of one step."""
+        batch = self.replay.get(np.random.choice(self.replay.complete_rows(), batch_size), 1)
+        actions = to_joint(batch.choices, self._branch_sizes)[:, None]
+        dones = (batch.discounts == 0).astype(np.float32)[:, None]
+        parts = (
+            batch.observations,
+            actions,
+            batch.next_observations,
+            dones,
+            batch.returns[:, None],
+        )
+        return ReplayBufferSamples(*(network.as_tensors(part, self._device) for part in parts))
+
+
+def _checked_card(env: VecEnv) -> Card | None:
+    """A saved model must play as it trained, so no wrapper may change what it sees."""
+    if unwrap_vec_normalize(env):
+        raise GdqnError(
+            "A saved model would lack VecNormalize's scaling. Leave it out, and pass "
+            "normalize_observations=True and normalize_rewards=True."
+        )
+    layout = getattr(env, "layout", None)
+    if layout is None:
         return None
-    game, options = fleet.games[0], fleet.options
-    return Card(
-        layout=game.layout,
-        game=game.about.get("game"),
-        level=game.about.get("level"),
-        rewards=options.rewards.model_dump(exclude_none=True),
-        action_repeat=game.about.get("action_repeat", options.action_repeat),
-    )
-
-
-def _usable(device: str) -> str:
-    try:
-        if device != "auto":
-            torch.zeros(1, device=device).item()
-    except (RuntimeError, AssertionError, ImportError):
-        raise GdqnError(f"PyTorch cannot use device '{device}' here. Set device=cpu.") from None
-    return device
+    if env.observation_space != observation_space(layout):
+        raise GdqnError(
+            "A wrapper changes the game's observations, and a saved model would lack it. Leave it "
+            "out; for a stack of frames, use `gdqn train --set history=N`."
+        )
+    fleet = getattr(env, "fleet", None)
+    return card_of(fleet, next(iter(fleet.behaviors)), layout) if fleet else None

@@ -8,7 +8,13 @@ from torch.nn import functional
 from gdqn.bridge.spaces import Observations
 from gdqn.dqn.replay import Batch
 
+# Gives [row, head, choice]. An action is a choice in each head, and its Q-value is their mean.
+# With one action key there is one head, and this is plain DQN.
 QFunction = Callable[[Observations], torch.Tensor]
+
+
+def value_of(q: torch.Tensor, choices: torch.Tensor) -> torch.Tensor:
+    return q.gather(2, choices.unsqueeze(2)).mean(dim=(1, 2))
 
 
 def td_target(
@@ -17,12 +23,11 @@ def td_target(
     """reward + gamma * max Q(next), with Q from the slowly moving target network."""
     with torch.no_grad():
         next_q = target_net(batch.next_observations)
-        if double_q:
-            # One network chooses and the other values, so lucky errors are not counted twice.
-            choice = q_net(batch.next_observations).argmax(dim=1, keepdim=True)
-            next_value = next_q.gather(1, choice).squeeze(1)
-        else:
-            next_value = next_q.amax(dim=1)
+        # In Double DQN one network chooses and the other values, so luck is not counted twice.
+        preferences = q_net(batch.next_observations) if double_q else next_q
+        if batch.next_masks is not None:
+            preferences = preferences.masked_fill(~batch.next_masks, -torch.inf)
+        next_value = value_of(next_q, preferences.max(dim=2).indices)
         return torch.addcmul(batch.returns, batch.discounts, next_value)
 
 
@@ -35,6 +40,6 @@ def dqn_loss(
     a rare disaster then counts for less than it costs, and the agent takes more risks.
     """
     target = td_target(q_net, target_net, batch, double_q)
-    q = q_net(batch.observations).gather(1, batch.actions.unsqueeze(1)).squeeze(1)
+    q = value_of(q_net(batch.observations), batch.choices)
     td_error = target - q.detach()
     return functional.huber_loss(q, target, delta=huber_delta), q.detach(), td_error

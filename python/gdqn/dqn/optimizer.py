@@ -25,9 +25,9 @@ class FlatAdam:
         self.parameters = list(parameters)
         self.learning_rate = lr
 
-    def attach(self) -> None:
-        """Call it once the network is on its device."""
-        self.weights = flatten(self.parameters)
+    def attach(self, weights: torch.Tensor) -> None:
+        """`weights` is what `flatten` made of the parameters, once they were on their device."""
+        self.weights = weights
         self._state = {
             "mean": torch.zeros_like(self.weights),
             "square": torch.zeros_like(self.weights),

@@ -25,6 +25,8 @@ def portable(value: Any) -> Any:
     """A stand-in for a space; any other value as it is."""
     if isinstance(value, spaces.Discrete):
         return _Call(spaces.Discrete, int(value.n), None, int(value.start))
+    if isinstance(value, spaces.MultiDiscrete):
+        return _Call(spaces.MultiDiscrete, value.nvec.tolist())
     if isinstance(value, spaces.Box):
         dtype = value.low.dtype.name
         low, high = (_Call(np.array, bound.tolist(), dtype) for bound in (value.low, value.high))

@@ -11,29 +11,39 @@ import orjson
 from gdqn import atomic
 from gdqn.dqn import run_folder
 from gdqn.dqn.config import TrainConfig, resolve
+from gdqn.dqn.history import History
 from gdqn.errors import GdqnError
 from gdqn.settings import merged, read_values, validated
 
-FORMAT = 1
+FORMAT = 2
 PACKAGES = ("gdqn", "stable_baselines3", "godot_rl", "gymnasium", "torch", "numpy")
 # A checkpoint's weights, stored returns and best score hold only for these as they were.
 FIXED_ON_RESUME = (
     *("net_arch", "normalize_observations", "gamma", "n_steps"),
     *("level", "rewards", "action_bins", "action_repeat"),
+    *("history", "joint_actions"),
 )
+# What a run of format 1 did, in the keys that it lacks.
+FORMAT_1 = {
+    "bridge": "gdqn",
+    "history": 0,
+    "joint_actions": True,
+    "normalize_rewards": False,
+    "detect_time_limit": False,
+}
 
 
 def write_record(
     folder: Path,
     config: TrainConfig,
     godot_version: str | None,
-    evaluations: list[dict[str, Any]],
+    history: History,
     result: dict[str, Any] | None = None,
 ) -> None:
     versions = {name: metadata.version(name) for name in PACKAGES}
     versions |= {"python": platform.python_version(), "godot": godot_version or "unknown"}
-    record = {"format": FORMAT, "versions": versions, "result": result, "evaluations": evaluations}
-    record["fixed"] = _fixed(config)
+    record = {"format": FORMAT, "versions": versions, "result": result, "fixed": _fixed(config)}
+    record |= {"evaluations": history.evaluations, "changes": history.changes}
     atomic.write_bytes(folder / run_folder.RECORD, orjson.dumps(record, option=orjson.OPT_INDENT_2))
     atomic.write_bytes(folder / run_folder.CONFIG, config.to_yaml().encode())
 
@@ -46,7 +56,11 @@ def resumed_settings(folder: Path, chosen: dict[str, Any]) -> dict[str, Any]:
             f"There is no run to resume in {folder}. Give its folder with --run-dir, or leave "
             "out --resume to start one."
         )
-    fixed, saved = _read_fixed(folder), read_values(config)
+    (version, fixed), saved = _read_fixed(folder), read_values(config)
+    if version == 1 and saved:
+        saved = FORMAT_1 | saved
+        if saved.get("max_episode_steps") == 2000:  # Its default, which cut long episodes in two.
+            saved["max_episode_steps"] = None
     validated(TrainConfig, saved, str(config))
     if missing := [key for key in TrainConfig.model_fields if key not in saved]:
         raise GdqnError(f"{config} has lost its key '{missing[0]}'. Restore it, or train again.")
@@ -72,14 +86,19 @@ def _fixed(config: TrainConfig) -> dict[str, Any]:
     return config.model_dump(mode="json", include=set(FIXED_ON_RESUME))
 
 
-def _read_fixed(folder: Path) -> dict[str, Any]:
+def _read_fixed(folder: Path) -> tuple[int, dict[str, Any]]:
+    """The record's format, and its fixed settings."""
     path = folder / run_folder.RECORD
     try:
         record = orjson.loads(path.read_bytes())
         if record["format"] > FORMAT:
             raise GdqnError(f"{folder} was saved by a newer gdqn. Upgrade gdqn to resume it.")
-        return {key: record["fixed"][key] for key in FIXED_ON_RESUME}
-    except (FileNotFoundError, ValueError, LookupError, TypeError):
+        fixed = record["fixed"]
+        if record["format"] == 1:
+            rewards = {name: x for name, x in fixed["rewards"].items() if x is not None}
+            fixed = FORMAT_1 | fixed | {"rewards": rewards}
+        return record["format"], {key: fixed[key] for key in FIXED_ON_RESUME}
+    except (FileNotFoundError, ValueError, LookupError, TypeError, AttributeError):
         raise GdqnError(
             f"{path} is missing or damaged. Restore it from a copy, or train without --resume."
         ) from None

@@ -3,6 +3,7 @@
 import hashlib
 import itertools
 import os
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -17,29 +18,55 @@ CHECKPOINT = "checkpoint.pt"
 CONFIG = "config.yaml"
 CURVE = "learning_curve.png"
 RECORD = "run.json"
-FILES = (BEST_MODEL, CHECKPOINT, CONFIG, CURVE, RECORD)
+GAME_LOG = "game.log"
+TENSORBOARD = "tensorboard"
+# Holds a folder for each behaviour, in a run that has several.
+BEHAVIORS = "behaviors"
+# A run writes these, and so needs a folder that has none of them.
+FILES = (BEST_MODEL, CHECKPOINT, CONFIG, CURVE, RECORD, GAME_LOG)
+# All that is a run's own. Anything else in its folder is the user's.
+OWN_FILES = (
+    *FILES,
+    "best_model_before_*.zip",
+    f"{BEHAVIORS}/*/best_model*.zip",
+    f"{TENSORBOARD}/events.out.tfevents.*",
+)
 
 
-def model_file(source: str | Path) -> Path:
-    """A zip, with or without `.zip`, or a run folder's best model."""
-    path = paths.typed(source)
-    for candidate in (path, Path(f"{path}.zip"), path / BEST_MODEL):
-        if candidate.is_file():
-            return candidate
-    raise GdqnError(
-        f"There is no model at {source}. Give a model zip, or a run folder that holds "
-        f"{BEST_MODEL}; `gdqn train` makes one."
-    )
+def best_model(folder: Path, behavior: str | None) -> Path:
+    """`behavior` is None in a run that has only one."""
+    if behavior is None:
+        return folder / BEST_MODEL
+    name = re.sub(r"[^\w-]", "_", behavior)[:60]
+    if name != behavior:  # Two names must not become one folder.
+        name += "-" + hashlib.sha256(behavior.encode(errors="replace")).hexdigest()[:6]
+    return folder / BEHAVIORS / name / BEST_MODEL
 
 
-def recent_runs(holding: str) -> list[Path]:
-    """The runs started from this folder that hold the named file, newest first."""
-    folders = {folder.resolve(): folder for folder in paths.RUNS.glob("*")}
-    if _pointer().is_file():
-        folder = Path(os.fsdecode(_pointer().read_bytes()))
-        folders.setdefault(folder.resolve(), folder)
-    files = [folder / holding for folder in folders.values() if (folder / holding).is_file()]
-    return [file.parent for file in sorted(files, key=lambda x: x.stat().st_mtime, reverse=True)]
+def best_models(folder: Path) -> list[Path]:
+    """One file for each of a run's behaviours."""
+    by_behavior = sorted((folder / BEHAVIORS).glob(f"*/{BEST_MODEL}"))
+    return by_behavior or [path for path in [folder / BEST_MODEL] if path.is_file()]
+
+
+def known_runs() -> list[Path]:
+    """The folders of the runs that were started from this folder, wherever --run-dir put them."""
+    listed = [Path(os.fsdecode(path.read_bytes())) for path in _registry().glob("[!.]*")]
+    if (older := _cache_entry("latest_run", Path.cwd())).is_file():  # Runs of format 1 are there.
+        listed.append(Path(os.fsdecode(older.read_bytes())))
+    folders = {folder.resolve(): folder for folder in [*listed, *paths.RUNS.glob("*")]}
+    return list(folders.values())
+
+
+def recent_runs(files_of: Callable[[Path], list[Path]]) -> list[Path]:
+    """The known runs in which `files_of` finds a file, the one that last trained first."""
+    times = {}
+    for folder in known_runs():
+        if files := [file for file in files_of(folder) if file.is_file()]:
+            # A run's best model may be far older than the run's end.
+            files += [folder / CHECKPOINT] if (folder / CHECKPOINT).is_file() else []
+            times[folder] = max(file.stat().st_mtime_ns for file in files)
+    return sorted(times, key=times.__getitem__, reverse=True)
 
 
 @contextmanager
@@ -53,7 +80,7 @@ def claim_new(wanted: Path, tell: Callable[[str], None]) -> Iterator[Path]:
                 if folder != wanted:
                     tell(f"{wanted} is in use and stays as it is. This run goes to {folder}.")
                 folder.mkdir(exist_ok=True)
-                atomic.write_bytes(_pointer(), bytes(folder))
+                _register(folder)
                 yield folder
                 return
 
@@ -65,6 +92,7 @@ def claim_existing(folder: Path) -> Iterator[Path]:
             raise GdqnError(f"Another process is training in {folder}. Stop it, then resume.")
         for leftover in folder.glob(f".*{atomic.PARTIAL_SUFFIX}"):
             leftover.unlink()
+        _register(folder)
         yield folder
 
 
@@ -72,9 +100,21 @@ def _move_aside(folder: Path, tell: Callable[[str], None]) -> None:
     for kept in _siblings(folder):
         with _locked(kept) as held:
             if held and not kept.exists():
-                folder.rename(kept)
+                _move_own_files(folder, kept)
+                _register(kept)
                 tell(f"The earlier run is now in {kept}. This run goes to {folder}.")
                 return
+
+
+def _move_own_files(folder: Path, kept: Path) -> None:
+    own = [path for pattern in OWN_FILES for path in folder.glob(pattern)]
+    if set(own) == {path for path in folder.rglob("*") if not path.is_dir()}:
+        folder.rename(kept)  # At one stroke, where nothing is the user's.
+        return
+    for path in own:
+        target = kept / path.relative_to(folder)
+        target.parent.mkdir(parents=True, exist_ok=True)
+        path.rename(target)
 
 
 def _is_movable_run(folder: Path) -> bool:
@@ -103,9 +143,12 @@ def _locked(folder: Path) -> Iterator[bool]:
         lock.release()
 
 
-def _pointer() -> Path:
-    """Remembers the last run started from this folder, wherever --run-dir put it."""
-    return _cache_entry("latest_run", Path.cwd())
+def _register(folder: Path) -> None:
+    atomic.write_bytes(_registry() / _cache_entry("runs", folder).name, bytes(folder))
+
+
+def _registry() -> Path:
+    return _cache_entry("runs", Path.cwd())
 
 
 def _cache_entry(kind: str, folder: Path) -> Path:

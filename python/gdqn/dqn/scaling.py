@@ -1,67 +1,74 @@
-"""Standardised inputs, so that observations of any range train alike."""
+"""Standardised inputs, so that observations in any units train alike."""
 
-from typing import Any
+from dataclasses import dataclass, fields
+from typing import Self
 
 import numpy as np
 import torch
-from gymnasium import spaces
 
-from gdqn.bridge.spaces import FLAT_KEY, Observations
+# The shares of an input's values left out at each end, from its core outwards. Its range takes
+# in each next share, unless that would widen it this many times over: those values are spikes.
+TAILS = (0.05, 0.01, 0.001)
+SPIKE_RATIO = 10
+# A rare value stands at most this many standard units from the usual one.
+MAX_SPAN = 10
+# An input keeps its scaling until its spread changes by this factor, or its mean by this many
+# standard units. Every change disturbs what the network has learned.
+SPREAD_DRIFT, MEAN_DRIFT = 1.5, 0.5
 
-# An input that hardly varied at first may vary later. This floor, as a share of its size or of
-# the usual range of 1, keeps it from then swamping the others.
-MIN_SPREAD = 0.1
 
+@dataclass(frozen=True)
+class Scaling:
+    """Clips each input to low..high, then gives (input - centre) * scale."""
 
-class Scaling(torch.nn.Module):
-    """Stands in for the Flatten layer of an SB3 Q-network, which keeps taking raw observations."""
-
+    low: torch.Tensor
+    high: torch.Tensor
+    centre: torch.Tensor
+    # 0 for an input that has never varied.
     scale: torch.Tensor
-    shift: torch.Tensor
 
-    def __init__(self, width: int) -> None:
-        super().__init__()
-        self.register_buffer("scale", torch.ones(width))
-        self.register_buffer("shift", torch.zeros(width))
+    @classmethod
+    def neutral(cls, width: int, bound: float) -> Self:
+        ones = torch.ones(width)
+        return cls(-bound * ones, bound * ones, 0 * ones, ones)
 
-    def forward(self, inputs: torch.Tensor) -> torch.Tensor:
-        return torch.addcmul(self.shift, inputs, self.scale)
+    @classmethod
+    def fitted(cls, sample: np.ndarray, lowest: np.ndarray, highest: np.ndarray) -> Self:
+        """`lowest` and `highest` are over all that is stored, as a sample may miss a rare value."""
+        values = sample.astype(np.float64)
+        lows = [*np.quantile(values, TAILS, axis=0, method="lower"), lowest]
+        highs = [*np.quantile(values, 1 - np.array(TAILS), axis=0, method="higher"), highest]
+        low, high = lows[0], highs[0]
+        for wider_low, wider_high in zip(lows[1:], highs[1:], strict=True):
+            reach = np.where(high > low, SPIKE_RATIO * (high - low), np.inf)
+            low = np.where(low - wider_low <= reach, wider_low, low)
+            high = np.where(wider_high - high <= reach, wider_high, high)
+        span, tamed = high - low, values.clip(low, high)
+        spread = np.maximum(tamed.std(axis=0), span / MAX_SPAN)
+        scale = np.divide(1, spread, out=np.zeros_like(spread), where=spread > 1e-30)
+        parts = (low - span / 2, high + span / 2, tamed.mean(axis=0), scale)
+        return cls(*(torch.tensor(part, dtype=torch.float32) for part in parts))
 
-    def fit(self, observations: Observations) -> None:
-        flat = observations[FLAT_KEY] if isinstance(observations, dict) else observations
-        mean, spread = flat.mean(axis=0, dtype=np.float64), flat.std(axis=0, dtype=np.float64)
-        scale = 1 / np.maximum(spread, MIN_SPREAD * np.maximum(np.abs(mean), 1))
-        self.scale.copy_(torch.from_numpy(scale))
-        self.shift.copy_(torch.from_numpy(-mean * scale))
+    @property
+    def clips(self) -> bool:
+        return bool(self.low.isfinite().all())
 
-    def attach(self, extractor: Any) -> None:
-        if hasattr(extractor, "extractors"):
-            extractor.extractors[FLAT_KEY] = self
-        else:
-            extractor.flatten = self
+    def __call__(self, inputs: torch.Tensor) -> torch.Tensor:
+        return inputs.clamp(self.low, self.high).sub_(self.centre).mul_(self.scale)
 
+    def unclipped(self) -> "Scaling":
+        endless = torch.full_like(self.low, torch.inf)
+        return Scaling(-endless, endless, self.centre, self.scale)
 
-def flat_width(space: spaces.Space) -> int:
-    """How many inputs `Scaling` would cover: 0 for images, which SB3 scales itself."""
-    part = space.get(FLAT_KEY) if isinstance(space, spaces.Dict) else space
-    return part.shape[0] if isinstance(part, spaces.Box) and len(part.shape) == 1 else 0
+    def following(self, fitted: "Scaling") -> "Scaling":
+        """`fitted`, but with this centre and scale for every input that has hardly drifted."""
+        has_moved = (fitted.centre - self.centre).abs() * fitted.scale > MEAN_DRIFT
+        has_grown = self.scale > SPREAD_DRIFT * fitted.scale
+        has_shrunk = fitted.scale > SPREAD_DRIFT * self.scale
+        has_drifted = has_moved | has_grown | has_shrunk
+        centre = torch.where(has_drifted, fitted.centre, self.centre)
+        scale = torch.where(has_drifted, fitted.scale, self.scale)
+        return Scaling(fitted.low, fitted.high, centre, scale)
 
-
-def folded(q_net: Any, scaling: Scaling | None) -> dict[str, torch.Tensor]:
-    """A stock Q-network's weights that compute the same, with `scaling` in the first layer."""
-    weights = {
-        name: tensor.detach().cpu().clone()
-        for name, tensor in q_net.state_dict().items()
-        if not name.endswith((".scale", ".shift"))
-    }
-    if scaling is None:
-        return weights
-    start = 0
-    for key, extractor in getattr(q_net.features_extractor, "extractors", {}).items():
-        if key == FLAT_KEY:
-            break
-        start += extractor.features_dim
-    columns = weights["q_net.0.weight"][:, start : start + len(scaling.scale)]
-    weights["q_net.0.bias"] += columns @ scaling.shift.cpu()
-    columns *= scaling.scale.cpu()
-    return weights
+    def to(self, device: torch.device) -> "Scaling":
+        return Scaling(*(getattr(self, part.name).to(device) for part in fields(self)))

@@ -9,13 +9,12 @@ from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from gdqn import atomic, paths
+from gdqn import atomic, bundled, paths
 from gdqn.engine.godot import Godot
 from gdqn.engine.project import Sources, read_sources, write_sources
 from gdqn.engine.steps import run
 from gdqn.errors import GdqnError
 
-GAME_NAME = "CrossTheRoad"
 # godot-rl forces these suffixes on the path that it is given, whatever the processor.
 SUFFIX, _PLATFORM = {
     "win32": (".exe", "Windows Desktop"),
@@ -55,10 +54,11 @@ def export_game(
     """
     out = out.expanduser().absolute()
     if out.is_dir() and out.suffix != SUFFIX:
-        out /= GAME_NAME
+        out /= bundled.NAME
     if out.suffix != SUFFIX:
         out = out.with_name(out.name + SUFFIX)
     _refuse_to_overwrite(out)
+    atomic.check_writable(parts(out)[0])
     sources = {**read_sources(project), **extra_files}
     try:
         with tempfile.TemporaryDirectory(prefix="gdqn-export-") as work:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import psutil
 
-from gdqn import paths
+from gdqn import bundled, paths
 from gdqn.engine import export
 from gdqn.engine.find import find_godot
 from gdqn.engine.godot import fingerprint
@@ -20,14 +20,14 @@ KEEP_SECONDS = 24 * 3600
 
 
 def cached_game(godot: Path | None = None, progress: Progress = to_stderr) -> Path:
-    """The path of the exported CrossTheRoad. It stays valid for as long as this process lives."""
+    """The path of the exported game. It stays valid for as long as this process lives."""
     editor = find_godot(godot, progress)
     sources = read_sources(paths.GODOT_PROJECT)
     games = paths.cache_dir() / "exports"
     folder = games / digest(
         sources, export.PRESET, *map(fingerprint, (editor.path, editor.runtime))
     )
-    game = folder / "game" / (export.GAME_NAME + export.SUFFIX)
+    game = folder / "game" / (bundled.NAME + export.SUFFIX)
     with exclusively(games.with_suffix(".lock")):
         folder.mkdir(parents=True, exist_ok=True)
         (folder / f"{os.getpid()}.user").touch()

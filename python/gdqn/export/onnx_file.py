@@ -10,9 +10,10 @@ from gymnasium import spaces
 
 from gdqn.bridge.layout import Layout
 from gdqn.dqn.model import Model
+from gdqn.export.destination import PRODUCER, Q_VALUES
 
 OPSET = 17
-INPUT, OUTPUT = "obs", "q_values"
+INPUT, OUTPUT = "obs", Q_VALUES
 
 
 class _Positional(torch.nn.Module):
@@ -46,11 +47,14 @@ def onnx_file(model: Model, layout: Layout | None = None) -> bytes:
             dynamo=False,
         )
     exported = onnx.load_from_string(content.getvalue())
+    exported.producer_name = PRODUCER
     if layout := model.card.layout if model.card else layout:
         about = {
-            "observation_names": layout.observation_names,
+            "observation_names": layout.input_names,
             "action_names": layout.action_names,
             "actions": layout.actions,
+            "branches": {branch.name: branch.values for branch in layout.branches},
+            "history": layout.history,
             "action_repeat": model.card and model.card.action_repeat,
         }
         texts = {key: orjson.dumps(value).decode() for key, value in about.items()}

@@ -1,4 +1,4 @@
-"""Letting Godot play CrossTheRoad by itself. game/play/play_request.gd reads what is asked."""
+"""Letting the bundled game play by itself. game/play/play_request.gd reads what is asked."""
 
 import hashlib
 import os
@@ -14,8 +14,8 @@ from typing import Any
 import orjson
 
 from gdqn import atomic, interrupts, paths
+from gdqn.bridge.messages import parse_json
 from gdqn.bridge.process import DETACHED, GameProcess, find_executable
-from gdqn.bridge.replies import parse_json
 from gdqn.errors import GdqnError
 
 POLL_SECONDS = 0.02

@@ -8,10 +8,11 @@ import orjson
 import torch
 
 from gdqn.bridge.layout import Layout
+from gdqn.dqn.folding import Weights
 from gdqn.dqn.model import Model
 from gdqn.errors import GdqnError
 
-FORMAT, VERSION = "gdqn-policy", 1
+FORMAT, VERSION = "gdqn-policy", 2
 # At this size one decision already takes a whole frame.
 MAX_WEIGHTS = 5_000_000
 _ACTIVATIONS = {torch.nn.ReLU: "relu", torch.nn.Tanh: "tanh"}
@@ -31,6 +32,7 @@ def policy_file(model: Model, layout: Layout | None = None) -> bytes:
         "format": FORMAT,
         "version": VERSION,
         "game": card and card.game,
+        "behavior": (card and card.declared_behavior) or "",
         "action_repeat": card and card.action_repeat,
         **_layout_fields(layout),
         **_network_fields(model),
@@ -42,25 +44,31 @@ def policy_file(model: Model, layout: Layout | None = None) -> bytes:
 def _layout_fields(layout: Layout | None) -> dict[str, Any]:
     if layout is None:
         unknown = {"observations": None, "action_space": None}
-        return {**unknown, "observation_names": [], "action_names": [], "actions": []}
+        empty: dict[str, Any] = {"observation_names": [], "action_names": [], "actions": []}
+        return unknown | empty | {"history": 0, "joint": True, "action_bins": 3}
     return {
         "observations": {part.key: f"{part.kind} {part.width}" for part in layout.observations},
         "observation_names": layout.given_names,
         "action_space": {part.key: f"{part.kind} {part.size}" for part in layout.action_keys},
         "action_names": layout.action_names,
         "actions": layout.actions,
+        "history": layout.history,
+        "joint": layout.has_joint_outputs,
+        "action_bins": layout.action_bins,
     }
 
 
 def _network_fields(model: Model) -> dict[str, Any]:
-    layers = [part for part in model.q_net.q_net if isinstance(part, torch.nn.Linear)]
-    activation = model.q_net.activation_fn
+    activation, stock = model.q_net.activation_fn, Weights.of(model.q_net.state_dict())
+    # GDScript clamps each input in place of the two layers that do that.
+    bounds = stock.bounds() if activation is torch.nn.ReLU else None
+    layers = stock.layers[2:] if bounds else stock.layers
     if activation not in _ACTIVATIONS:
         raise GdqnError(
             f"{model.path} uses {activation.__name__}, and the GDScript network has only ReLU "
             f"and Tanh. {_USE_ONNX}."
         )
-    numbers = torch.cat([x.detach().flatten() for part in layers for x in (part.weight, part.bias)])
+    numbers = torch.cat([*(bounds or ()), *(part.flatten() for layer in layers for part in layer)])
     if len(numbers) > MAX_WEIGHTS:
         raise GdqnError(
             f"{model.path} has {len(numbers):,} weights; the limit for GDScript is "
@@ -69,7 +77,8 @@ def _network_fields(model: Model) -> dict[str, Any]:
     weights = base64.b64encode(numbers.numpy().astype("<f4").tobytes())
     return {
         "activation": _ACTIVATIONS[activation],
-        "layer_sizes": [layers[0].in_features, *(part.out_features for part in layers)],
+        "layer_sizes": [layers[0].weight.shape[1], *(len(layer.bias) for layer in layers)],
+        "clips_inputs": bounds is not None,
         "weights_sha256": hashlib.sha256(weights).hexdigest(),
         "weights": weights.decode(),
     }

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from gdqn import atomic, paths
-from gdqn.dqn.model import load_model
+from gdqn.dqn.loading import load_model
 from gdqn.dqn.run_folder import BEST_MODEL
 from gdqn.export.policy_file import policy_file
 

@@ -4,14 +4,18 @@ The method is integrated gradients. Walk in a straight line from a typical obser
 one; each input is credited with the change in the lead that its own movement caused.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 import torch
 
+from gdqn.dqn.heads import Heads
 from gdqn.inspector.subject import BATCH
 
 POINTS_ON_THE_LINE = 64
+
+QFunction = Callable[[torch.Tensor], torch.Tensor]
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,12 +31,28 @@ class Reasons:
     shares: np.ndarray
 
 
-def explain(q_net: torch.nn.Module, observations: np.ndarray, typical: np.ndarray) -> Reasons:
-    """The network needs at least two actions."""
+def closest_rivals(q: np.ndarray, heads: Heads) -> np.ndarray:
+    """[row, 2]: the best output and the runner-up, in the head where the choice matters most.
+
+    With only one legal choice, the best is its own runner-up.
+    """
+    pairs, leads = [], []
+    for start, size in zip(heads.starts, heads.sizes, strict=True):
+        top = start + (-q[:, start : start + size]).argsort(axis=1, kind="stable")[:, :2]
+        best, second = np.take_along_axis(q, top, axis=1).T
+        pairs.append(np.where(np.isfinite(second)[:, None], top, top[:, :1]))
+        leads.append(np.where(np.isfinite(second), best - second, -1))
+    return np.asarray(np.array(pairs)[np.argmax(leads, axis=0), np.arange(len(q))])
+
+
+def explain(
+    q_net: QFunction, observations: np.ndarray, typical: np.ndarray, rivals: np.ndarray
+) -> Reasons:
+    """`rivals` has the two outputs to compare for each observation."""
     ends, start = torch.as_tensor(observations), torch.as_tensor(typical, dtype=torch.float32)
     with torch.no_grad():
         q, typical_q = q_net(ends), q_net(start[None])
-    pairs = q.argsort(dim=1, descending=True, stable=True)[:, :2]
+    pairs = torch.as_tensor(rivals)
     size = BATCH // POINTS_ON_THE_LINE
     shares = [
         _shares(q_net, start, *part)
@@ -44,7 +64,7 @@ def explain(q_net: torch.nn.Module, observations: np.ndarray, typical: np.ndarra
 
 
 def _shares(
-    q_net: torch.nn.Module, start: torch.Tensor, ends: torch.Tensor, pairs: torch.Tensor
+    q_net: QFunction, start: torch.Tensor, ends: torch.Tensor, pairs: torch.Tensor
 ) -> torch.Tensor:
     along = (torch.arange(POINTS_ON_THE_LINE) + 0.5) / POINTS_ON_THE_LINE
     points = (start + along[:, None, None] * (ends - start)).requires_grad_()

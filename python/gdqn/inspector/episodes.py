@@ -1,15 +1,16 @@
 """Recording greedy episodes, and judging each decision by what came after it."""
 
+from collections import Counter, defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from stable_baselines3.common.vec_env import VecEnv
 
-from gdqn.bridge.episodes import TRUNCATED
-from gdqn.dqn.evaluation import quotas
-from gdqn.dqn.model import Model
-from gdqn.dqn.rollout import rollout
+from gdqn.bridge.decisions import Ending, Games
+from gdqn.dqn.actor import Actor
+from gdqn.dqn.evaluation import Evaluation
+from gdqn.inspector.subject import Subject
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +34,13 @@ class Episode:
     # Who played it, and how many episodes that agent had finished before.
     agent: int = 0
     number: int = 0
+    # What the game allowed at each decision; None if it has no masks.
+    masks: np.ndarray | None = None
+
+    def values_of(self, subject: Subject, steps: Any = slice(None)) -> np.ndarray:
+        """Another subject's Q-values at the same decisions."""
+        masks = None if self.masks is None else self.masks[steps]
+        return subject.q_values(self.observations[steps], masks)
 
     @property
     def fall(self) -> int:
@@ -55,39 +63,47 @@ def look_back(q: np.ndarray, rewards: np.ndarray, last_value: float, gamma: floa
     return Hindsight(rewards, td_target - values, returns)
 
 
-def value_after(ending: dict[str, Any], model: Model) -> float:
-    """Nothing follows a true ending. Running out of time is not one."""
-    if not ending.get(TRUNCATED):
-        return 0.0
-    return float(model.q_values(np.array([ending["terminal_observation"]], np.float32)).max())
+def value_after(ending: Ending, subject: Subject, length: int, last_value: float) -> float:
+    """Nothing follows a true ending. Running out of time is not one.
+
+    `last_value` is that of the episode's last decision, which stands in for an unseen last state.
+    """
+    card = subject.model.card if subject.model else None
+    limit = card.time_limit if card and not ending.info.get("is_success") else None
+    if not ending.is_truncated:
+        return last_value if limit and length >= limit else 0.0
+    if ending.observation is None:
+        return last_value
+    mask = None if ending.mask is None else ending.mask[None]
+    return float(subject.q_values(np.array([ending.observation], np.float32), mask).max())
 
 
-def record(env: VecEnv, model: Model, count: int) -> list[Episode]:
-    """The episodes that `evaluate` would score, in the order of their ending."""
-    shares = quotas(count, env.num_envs)
-    finished = [0] * env.num_envs
-    running: list[list[tuple[np.ndarray, np.ndarray, float]]] = [[] for _ in shares]
+def record(
+    games: Games, actors: Mapping[str, Actor], name: str, subject: Subject, count: int, seed: int
+) -> list[Episode]:
+    """The episodes of the behaviour `name` that an evaluation would score, as they end."""
+    assert subject.model
+    # For each agent's decisions so far: the observation, the mask, and the reward before it.
+    running: defaultdict[int, list[tuple[Any, Any, float]]] = defaultdict(list)
+    finished: Counter[int] = Counter()
     episodes = []
-    q = np.empty(0)
-
-    def policy(observations: Any) -> np.ndarray:
-        nonlocal q
-        q = model.q_values(observations)
-        return q.argmax(axis=1)
-
-    for step in rollout(env, policy):
-        for agent in np.flatnonzero(np.less(finished, shares)).tolist():
-            running[agent].append((step.observations[agent], q[agent], step.rewards[agent]))
-            if agent not in step.ended:
-                continue
-            seen, values, rewards = map(np.array, zip(*running[agent], strict=True))
-            ending = step.infos[agent]
-            hindsight = look_back(values, rewards, value_after(ending, model), model.gamma)
-            episodes.append(Episode(seen, values, hindsight, ending, agent, finished[agent]))
-            running[agent].clear()
+    for reply in Evaluation(games, actors, count, seed).rounds():
+        decisions = reply[name]
+        for ending in decisions.endings:
+            agent, steps = ending.agent, running.pop(ending.agent, [])
+            if ending.counts:
+                seen, masks, rewards = map(np.array, zip(*steps, strict=True))
+                sent = None if decisions.masks is None else masks
+                q = subject.q_values(seen, sent)
+                last_value = value_after(ending, subject, len(q), float(q[-1].max()))
+                rewards = np.append(rewards[1:], ending.reward)
+                hindsight = look_back(q, rewards, last_value, subject.model.gamma)
+                played = (ending.info, agent, finished[agent], sent)
+                episodes.append(Episode(seen, q, hindsight, *played))
             finished[agent] += 1
-        if len(episodes) == count:
-            break
+        for row, agent in enumerate(decisions.agents.tolist()):
+            mask = None if decisions.masks is None else decisions.masks[row]
+            running[agent].append((decisions.observations[row], mask, decisions.rewards[row]))
     return episodes
 
 

@@ -140,9 +140,11 @@ def _find_header(top: Sequence[Row], names: list[str]) -> tuple[int, list[int] |
             return index + 1, _columns_named(number, row, names)
     counting = [str(column) for column in range(len(names))]
     first = 0
-    for _, row in top:
+    for number, row in top:
         # pandas heads unnamed columns with 0, 1, 2...
-        is_counting = not first and len(names) > 2 and [cell for cell in row if cell] == counting
+        is_counting = not first and [cell for cell in row if cell] == counting
+        if is_counting and len(names) <= 2 and row[0]:
+            is_counting = _is_pandas_header(number, counting, top[1:])
         # A spreadsheet's errors, such as #N/A, are data too.
         is_data = any(_is_number(cell.replace(",", ".")) or cell[:1] == "#" for cell in row)
         if is_data and not is_counting and not row[0].startswith("# "):
@@ -150,6 +152,21 @@ def _find_header(top: Sequence[Row], names: list[str]) -> tuple[int, list[int] |
         first += 1
     titled = _filled(top[first - 1][1]) if first else []
     return first, titled if len(titled) == len(names) else None
+
+
+def _is_pandas_header(number: int, counting: list[str], later: Sequence[Row]) -> bool:
+    """`0,1` may be a header or an observation. pandas writes every float with a point."""
+    cells = [cell for _, row in later for cell in row if cell.strip()]
+    if not cells:
+        return False
+    if all("." in cell or "e" in cell.lower() for cell in cells):
+        return True
+    if len(counting) == 1:  # A column of whole numbers, such as a table's states.
+        return False
+    raise _Fault(
+        f"row {number}, {','.join(counting)}, may be a header or an observation. Remove a header "
+        "or give the inputs' names in it; for an observation, write 0.0 in place of 0."
+    )
 
 
 def _columns_named(number: int, header: Sequence[str], names: list[str]) -> list[int]:

@@ -12,9 +12,9 @@ import numpy as np
 import orjson
 from matplotlib.ticker import MaxNLocator
 
-from gdqn.bridge.vec_env import GodotVecEnv
+from gdqn.bridge.fleet import Fleet
 from gdqn.confidence import rate_interval
-from gdqn.dqn.evaluation import Score, outcome_of
+from gdqn.dqn.score import Score, outcome_of
 from gdqn.inspector.episodes import Episode, worst_first
 from gdqn.inspector.frames import (
     MAX_ACTIONS_SHOWN,
@@ -62,15 +62,16 @@ class _Reel:
 
 
 def render_page(
-    title: str, subjects: Sequence[Subject], episodes: list[Episode], env: GodotVecEnv | None
+    title: str, subjects: Sequence[Subject], episodes: list[Episode], fleet: Fleet | None
 ) -> str:
-    """The first subject played the episodes. `env` is the CrossTheRoad that surveyed them."""
+    """The first subject played the episodes. `fleet` is their game, if it can describe them."""
     seen = np.concatenate([episode.observations for episode in episodes])
     played = np.concatenate([episode.q for episode in episodes])
-    q = np.array([played, *(other.q_values(seen) for other in subjects[1:])])
-    greedy, finite = q.argmax(axis=2), q[np.isfinite(q)]
+    others = ([episode.values_of(other) for episode in episodes] for other in subjects[1:])
+    q = np.array([played, *map(np.concatenate, others)])
+    greedy, finite = subjects[0].chosen(q), q[np.isfinite(q)]
     typical = seen.mean(axis=0, dtype=np.float64)
-    reels = _make_reels(worst_first(episodes), subjects, typical, env)
+    reels = _make_reels(worst_first(episodes), subjects, typical, fleet)
     templates = jinja2.Environment(
         loader=jinja2.PackageLoader("gdqn.inspector", "web"),
         autoescape=True,
@@ -84,7 +85,7 @@ def render_page(
         packed=_packed_to_fit(reels),
         reels=reels,
         decisions=len(seen),
-        agreement=(greedy[0] == greedy[-1]).mean(),
+        agreement=(greedy[0] == greedy[-1]).all(axis=1).mean(),
         action_use=action_use(greedy, subjects[0].action_names, MAX_ACTIONS_SHOWN),
         pictures=[
             base64.b64encode(png(value_figure(x.table))).decode() for x in subjects if x.table
@@ -93,6 +94,7 @@ def render_page(
         actions_shown=MAX_ACTIONS_SHOWN,
         shared={
             "actions": subjects[0].action_names,
+            "noValue": "none" if subjects[0].table else "masked",
             "inputs": subjects[0].observation_names,
             "typical": typical.round(3).tolist(),
             "qRange": [min(float(finite.min()), 0.0), max(float(finite.max()), 0.0)],
@@ -120,18 +122,18 @@ def _make_reels(
     episodes: list[Episode],
     subjects: Sequence[Subject],
     typical: np.ndarray,
-    env: GodotVecEnv | None,
+    fleet: Fleet | None,
 ) -> list[_Reel]:
     room = MAX_FRAMES if episodes[0].hindsight else MAX_ROWS_OF_A_FILE
-    if env:
-        board = describe_episode(env, episodes[0].agent, episodes[0].number, [])[0]
+    if fleet:
+        board = describe_episode(fleet, episodes[0].agent, episodes[0].number, [])[0]
         room = min(room, MAX_MAP_CELLS // (board["columns"] * len(board["velocities"])))
     episodes = episodes[: min(MAX_EPISODES, room // MIN_FRAMES)]
     allowances = _allowances(episodes, [len(episode.q) for episode in episodes], room)
     reels = []
     for episode, allowed in zip(episodes, allowances, strict=True):
         frames = make_frames(episode, steps_by_interest(episode)[:allowed], subjects, typical)
-        drawn = add_scenes(frames, episode, subjects, env) if env else None
+        drawn = add_scenes(frames, episode, subjects, fleet) if fleet else None
         reels.append(_Reel(episode, frames, drawn))
     return reels
 

@@ -1,13 +1,17 @@
 """The thing under inspection: a Q-network from a zip or a checkpoint, or a Q-table."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Self
 
 import numpy as np
 
 from gdqn.bridge.layout import Layout
-from gdqn.dqn.model import Model, check_same_layout
+from gdqn.bridge.masks import masks_among
+from gdqn.dqn.card import check_same_layout
+from gdqn.dqn.heads import Heads
+from gdqn.dqn.model import Model, heads_of
 from gdqn.errors import GdqnError
 from gdqn.tabular.table import QTable
 
@@ -22,15 +26,18 @@ class Subject:
     action_names: list[str]
     # A table has one input: the number of the state.
     observation_names: list[str]
+    # None for a table, and for a plain SB3 zip away from its game.
+    layout: Layout | None = None
 
     @classmethod
     def of_model(cls, model: Model) -> Self:
-        if model.card and model.card.layout.cameras:
+        layout = model.card.layout if model.card else None
+        if layout and layout.cameras:
             raise GdqnError(
                 f"{model.path} sees through a camera, and the inspector shows only flat "
                 "observations. Score it with `gdqn eval`, or train on rays instead."
             )
-        return cls(model.path, model, model.action_names, model.observation_names)
+        return cls(model.path, model, model.action_names, model.observation_names, layout)
 
     @classmethod
     def of_table(cls, path: Path, table: QTable) -> Self:
@@ -44,16 +51,48 @@ class Subject:
     def table(self) -> QTable | None:
         return self.source if isinstance(self.source, QTable) else None
 
-    def named_by(self, layout: Layout) -> Self:
-        """A zip that gdqn did not train knows no names, but its game does."""
-        names = layout.observation_names
-        return replace(self, action_names=layout.action_names, observation_names=names)
+    @cached_property
+    def heads(self) -> Heads:
+        return heads_of(self.layout) if self.layout else Heads((len(self.action_names),), True)
 
-    def q_values(self, observations: np.ndarray) -> np.ndarray:
+    def named_by(self, game: Layout) -> Self:
+        """A zip that gdqn did not train knows no names, but its game does."""
+        own = self.layout or replace(game, joint_limit=game.n_actions)
+        layout = replace(game, history=own.history, joint_limit=own.joint_limit)
+        names = {"action_names": layout.action_names, "observation_names": layout.input_names}
+        return replace(self, layout=layout, **names)  # type: ignore[arg-type]
+
+    def outputs(self, observations: np.ndarray) -> np.ndarray:
+        """[row, output], as the network or the table gives them."""
         if isinstance(self.source, QTable):
             return self.source.q[observations[:, 0].astype(int)]
         batches = np.split(observations, range(BATCH, len(observations), BATCH))
         return np.concatenate([self.source.q_values(batch) for batch in batches])
+
+    def masks(self, observations: np.ndarray, sent: np.ndarray | None) -> np.ndarray | None:
+        """Those that the game `sent`, else any that the observations hold."""
+        return masks_among(observations, self.layout) if sent is None and self.layout else sent
+
+    def q_values(self, observations: np.ndarray, masks: np.ndarray | None = None) -> np.ndarray:
+        """For each output, the value of the best legal action that takes it; -inf if masked."""
+        heads = self.heads
+        q = heads.masked(self.outputs(observations), self.masks(observations, masks))
+        if heads.is_joint:
+            return q
+        best = np.maximum.reduceat(q, heads.starts, axis=1)
+        losses = (q - best.repeat(heads.sizes, axis=1)) / len(heads.sizes)
+        return np.asarray(best.mean(axis=1, keepdims=True) + losses)
+
+    def chosen(self, q: np.ndarray) -> np.ndarray:
+        """The greedy outputs: `q` with an entry for each head in place of its last axis."""
+        outputs = self.heads.outputs(self.heads.best(q.reshape(-1, q.shape[-1])))
+        return outputs.reshape(*q.shape[:-1], len(self.heads.sizes))
+
+    def name_of(self, outputs: np.ndarray) -> str:
+        """Of the action that takes these outputs, one from each head."""
+        if self.heads.is_joint or not self.layout:
+            return self.action_names[outputs[0]]
+        return self.layout.describe((outputs - self.heads.starts).tolist())
 
     def check_comparable(self, other: "Subject") -> None:
         if self._shape() != other._shape():

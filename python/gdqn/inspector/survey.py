@@ -1,4 +1,4 @@
-"""Questions that only gdqn's CrossTheRoad can answer. The other end is in game/survey/."""
+"""Questions that a game may answer, if its profile has these views. See game/survey/ for one."""
 
 import base64
 from collections.abc import Sequence
@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from gdqn.bridge.vec_env import GodotVecEnv
+from gdqn.bridge.fleet import Fleet
 from gdqn.errors import GdqnError
 from gdqn.tabular.mdp import Mdp
 
@@ -31,42 +31,48 @@ class Listing:
     vehicles: list[list[list[float]]]
 
 
-def start_survey(env: GodotVecEnv) -> None:
-    """From the next reset on, the game remembers its episodes."""
-    env.env_method("start_survey")
+def start_survey(fleet: Fleet) -> bool:
+    """From the next reset on, the game remembers its episodes. False for one that cannot."""
+    can_describe = "describe_episode" in fleet.profile.views and len(fleet.layouts) == 1
+    if can_describe:
+        fleet.call("start_survey")
+    return can_describe
 
 
 def describe_episode(
-    env: GodotVecEnv, agent: int, number: int, steps: Sequence[int]
+    fleet: Fleet, agent: int, number: int, steps: Sequence[int]
 ) -> tuple[Board, list[Scene], np.ndarray]:
     """The board, a scene per step, and the observation on each free cell of each scene."""
-    reply = env.env_method("describe_episode", number, list(steps), indices=agent)[0]
-    return reply["board"], reply["scenes"], _unpacked(reply["observations"], env)
+    reply = fleet.call("describe_episode", number, list(steps), agents=[agent])[0]
+    return reply["board"], reply["scenes"], _unpacked(reply["observations"], fleet)
 
 
-def list_states(env: GodotVecEnv) -> Listing:
-    reply = env.env_method("list_states", indices=0)[0]
+def list_states(fleet: Fleet) -> Listing:
+    if "list_states" not in fleet.profile.views:
+        raise GdqnError("This game cannot list its states. Leave out env_path.")
+    (layout,) = fleet.layouts.values()
+    reply = fleet.call("list_states", agents=[0])[0]
     if "problem" in reply:
-        level = env.envs[0].about["level"]
         raise GdqnError(
-            f"The states of level '{level}' cannot be listed: {reply['problem']} "
-            "Or use --level tiny."
+            f"The states of level '{fleet.profile.level}' cannot be listed: {reply['problem']} "
+            "Or leave out --level."
         )
     end = len(reply["states"])
     transitions = [
         [[(1.0, end if to == ENDED else to, reward, to == ENDED)] for to, reward in actions]
         for actions in reply["transitions"]
     ]
-    transitions.append([[(1.0, end, 0.0, True)]] * env.layout.n_actions)
+    transitions.append([[(1.0, end, 0.0, True)]] * layout.n_actions)
     starts = np.pad(reply["starts"], (0, end + 1 - len(reply["starts"])))
     return Listing(
         Mdp(transitions, list(starts / starts.sum()), reply["time_limit"]),
         np.array(reply["states"]),
-        _unpacked(reply["observations"], env),
+        _unpacked(reply["observations"], fleet),
         reply["board"],
         reply["vehicles"],
     )
 
 
-def _unpacked(text: str, env: GodotVecEnv) -> np.ndarray:
-    return np.frombuffer(bytearray(base64.b64decode(text)), "<f4").reshape(-1, env.layout.width)
+def _unpacked(text: str, fleet: Fleet) -> np.ndarray:
+    (layout,) = fleet.layouts.values()
+    return np.frombuffer(bytearray(base64.b64decode(text)), "<f4").reshape(-1, layout.width)

@@ -46,7 +46,7 @@ def decision(
     if len(observation) > len(names):
         inputs.append(Text(f"and {len(observation) - len(names):,} more"))
     listed = Columns(inputs, padding=(0, 3), column_first=True)
-    return [Text(title, "bold"), _action_table(q, subject.action_names), "", listed]
+    return [Text(title, "bold"), _action_table(q, subject), "", listed]
 
 
 def many_rows(observations: np.ndarray, q: np.ndarray, subject: Subject) -> list[RenderableType]:
@@ -56,22 +56,23 @@ def many_rows(observations: np.ndarray, q: np.ndarray, subject: Subject) -> list
         for row, observation in enumerate(observations):
             parts += ["", *decision(f"Observation {row + 1}", observation, q[:, row], subject)]
         return parts[1:]
-    names, greedy = subject.action_names, q.argmax(axis=2)
+    names, greedy = subject.action_names, subject.chosen(q)
     letters = [f" {letter}" for letter in LETTERS] if len(q) > 1 else [""]
     headings = (word + letter for letter in letters for word in ("greedy", "Q", "lead"))
     rows = _table("state" if subject.table else "observation", *headings)
     for row in range(min(len(observations), MAX_LISTED)):
         cells = [plain(int(observations[row, 0]) if subject.table else row + 1)]
-        for values in q[:, row]:
-            top = np.sort(values)[-2:]
-            cells += map(plain, (names[values.argmax()], _shown(top[-1]), _shown(top[-1] - top[0])))
+        for values, chosen in zip(q[:, row], greedy[:, row], strict=True):
+            best, runner_up = values.max(), np.delete(values, chosen).max(initial=-np.inf)
+            cells += map(plain, (subject.name_of(chosen), _shown(best), _shown(best - runner_up)))
         rows.add_row(*cells)
     use = _table("action", *(f"chosen{letter}" for letter in letters))
     for name, shares in action_use(greedy, names, MAX_LISTED):
         use.add_row(plain(name), *(f"{share:.1%}" for share in shares))
     parts = [rows, "", use, "", f"{len(observations):,} observations. --json prints every value."]
     if len(q) > 1:
-        parts.append(f"A and B choose alike in {(greedy[0] == greedy[1]).mean():.1%} of them.")
+        agreement = (greedy[0] == greedy[1]).all(axis=1).mean()
+        parts.append(f"A and B choose alike in {agreement:.1%} of them.")
     return parts
 
 
@@ -96,21 +97,25 @@ def board_text(board: Board, scene: Scene) -> Text:
     return text
 
 
-def _action_table(q: np.ndarray, names: list[str]) -> Table:
+def _action_table(q: np.ndarray, subject: Subject) -> Table:
+    names = subject.action_names
     letters = [f" {letter}" for letter in LETTERS] if len(q) > 1 else [""]
     table = _table("action")
     for letter in letters:
         table.add_column(f"Q{letter}", justify="right")
         table.add_column("gap", justify="right")
         table.add_column()
-    best, finite = q.argmax(axis=1), q[np.isfinite(q)]
+    best, finite = subject.chosen(q), q[np.isfinite(q)]
     low, spread = finite.min(), np.ptp(finite) or 1
     favourites = (q.max(axis=1, keepdims=True) - q).min(axis=0).argsort(kind="stable")
     for action in np.sort(favourites[:MAX_LISTED]):
         cells = [plain(names[action])]
         for values, greedy in zip(q, best, strict=True):
-            value, style = values[action], "bold green" if action == greedy else ""
-            gap = "greedy" if action == greedy else _shown(value - values[greedy])
+            value, style = values[action], "bold green" if action in greedy else ""
+            gap = "greedy" if action in greedy else _shown(value - values.max())
+            if value == -np.inf and subject.model:
+                cells += [Text("masked", "dim"), Text(""), Text("")]
+                continue
             length = 1 + round(max(value - low, 0) / spread * (BAR_WIDTH / len(q) - 1))
             cells += [Text(_shown(value), style), Text(gap, style), Text("#" * length, style)]
         table.add_row(*cells)

@@ -5,10 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gdqn.bridge.vec_env import GodotVecEnv
-from gdqn.dqn import network
+from gdqn.bridge.fleet import Fleet
 from gdqn.dqn.config import TrainConfig
-from gdqn.dqn.learner import Learner
+from gdqn.dqn.practice import Practice
 from gdqn.inspector.survey import Listing
 from gdqn.tabular.exact import value_iteration
 from gdqn.tabular.recipe import Recipe
@@ -88,17 +87,20 @@ def learn_table(truth: Truth, seed: int) -> Learned:
 
 
 def learn_network(
-    truth: Truth, env: GodotVecEnv, config: TrainConfig, on_check: Callable[[int, Accuracy], None]
+    truth: Truth, fleet: Fleet, config: TrainConfig, on_check: Callable[[int, Accuracy], None]
 ) -> Learned:
     """DQN on the rays of the running game, as `gdqn train` does it. It never sees Q*."""
     total = config.total_timesteps
-    learner = Learner(env, config.seed, **config.learner_settings(env.num_envs))
+    practice = Practice(config, fleet)
+    (trainee,) = practice.trainees.values()
     history: dict[int, Accuracy] = {}
-    for _ in learner.experience(total):
-        steps = learner.num_timesteps
+    for _ in practice.rounds(config.seed, lambda: trainee.timesteps / total):
+        steps = trainee.timesteps
         if steps >= min(total, total * (len(history) + 1) / CHECKS_WHILE_LEARNING):
-            learner.check_finite()
-            q = network.q_values(learner.average_net, truth.listing.observations, learner.device)
+            (model,) = practice.models().values()
+            q = model.q_values(truth.listing.observations)
             history[steps] = truth.accuracy(q)
             on_check(steps, history[steps])
+        if steps >= total:
+            break
     return Learned(q, steps, history)

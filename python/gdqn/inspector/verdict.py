@@ -40,7 +40,9 @@ def calibrate(episodes: Sequence[Episode]) -> Calibration:
 
 
 def action_use(greedy: np.ndarray, names: list[str], limit: int) -> list[tuple[str, list[float]]]:
-    """The most chosen actions, and each subject's share. `greedy` is [subject, decision]."""
+    """The most chosen actions, and each subject's share. `greedy` is [subject, decision, head]."""
     favourites = [action for action, _ in Counter(greedy.ravel().tolist()).most_common(limit)]
     shown = range(len(names)) if len(names) <= limit else favourites
-    return [(names[action], (greedy == action).mean(axis=1).tolist()) for action in shown]
+    return [
+        (names[action], (greedy == action).any(axis=2).mean(axis=1).tolist()) for action in shown
+    ]

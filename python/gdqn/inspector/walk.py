@@ -1,70 +1,100 @@
 """Following one agent through an episode, a decision at a time."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from typing import Any
 
 import numpy as np
 from rich.console import RenderableType
 
-from gdqn.bridge.vec_env import GodotVecEnv
-from gdqn.dqn.evaluation import outcome_of
-from gdqn.dqn.model import Model
-from gdqn.dqn.rollout import Step, rollout
+from gdqn.bridge.decisions import Decisions, Ending
+from gdqn.bridge.fleet import Fleet
+from gdqn.dqn.actor import Actor
+from gdqn.dqn.rollout import Rollout
+from gdqn.dqn.score import outcome_of
 from gdqn.inspector import survey, terminal
 from gdqn.inspector.episodes import value_after
 from gdqn.inspector.subject import Subject
 
+# Given the greedy choice on each branch and the mask, returns the choices to take.
+Chooser = Callable[[np.ndarray, np.ndarray | None], np.ndarray]
+
 
 class Quit(Exception):
-    """`choose` raises it to stop before the episode ends."""
+    """Ends the walk. A chooser raises it to stop before the episode does."""
 
 
-def walk(
-    env: GodotVecEnv,
-    subjects: Sequence[Subject],
-    steps: int | None,
-    show: Callable[[RenderableType], None],
-    choose: Callable[[int], int] = lambda greedy: greedy,
-) -> np.ndarray:
-    """The game's first agent's observations, for `steps` decisions or to the episode's end.
+class Walk:
+    """Follows the first agent of a behaviour to decide, for `steps` decisions or to its ending."""
 
-    `choose` is given the greedy action, and returns the one to take.
-    """
-    player = subjects[0]
-    seen: list[np.ndarray] = []
-    assert player.model
-    if env.fleet.is_our_game:
-        survey.start_survey(env)
+    def __init__(
+        self,
+        subjects: Sequence[Subject],
+        steps: int | None,
+        show: Callable[[RenderableType], None],
+        choose: Chooser = lambda greedy, _mask: greedy,
+    ) -> None:
+        self.observations: list[np.ndarray] = []
+        self.masks: list[np.ndarray] = []
+        self._subjects, self._steps, self._show, self._choose = subjects, steps, show, choose
+        self._player = subjects[0]
+        self._agent: int | None = None
+        self._total_reward = 0.0
 
-    def policy(observations: Any) -> np.ndarray:
-        q = np.array([subject.q_values(observations[:1])[0] for subject in subjects])
-        title, *parts = terminal.decision(f"Step {len(seen) + 1}", observations[0], q, player)
-        if env.fleet.is_our_game:
-            board, scenes, _ = survey.describe_episode(env, 0, 0, [len(seen)])
+    def play(self, fleet: Fleet, actors: Mapping[str, Actor], name: str) -> None:
+        self._fleet, self._has_board = fleet, survey.start_survey(fleet)
+        follower = Actor(self._player.heads, self._values, self._player.layout)
+        rollout = Rollout(fleet, {**actors, name: follower}, fleet.options.seed)
+        with suppress(Quit):
+            while True:
+                self._stop_at_ending(rollout.play_round()[name].endings)
+
+    def _values(self, decisions: Decisions) -> np.ndarray:
+        self._stop_at_ending(decisions.endings)
+        values = self._player.q_values(decisions.observations, decisions.masks)
+        if self._agent is None:
+            self._agent = decisions.agents.item(0)
+        for row in np.flatnonzero(decisions.agents == self._agent):
+            if self.observations:
+                self._show_result(decisions.rewards[row], values[row].max())
+                if len(self.observations) == self._steps:
+                    raise Quit
+                self._show("")
+            mask = None if decisions.masks is None else decisions.masks[row]
+            choices = self._decide(decisions.observations[row], mask)
+            values[row] = self._player.heads.preferring(choices[None])
+        return values
+
+    def _decide(self, observation: np.ndarray, mask: np.ndarray | None) -> np.ndarray:
+        player, step = self._player, len(self.observations)
+        masks = None if mask is None else mask[None]
+        q = np.concatenate([x.q_values(observation[None], masks) for x in self._subjects])
+        title, *parts = terminal.decision(f"Step {step + 1}", observation, q, player)
+        if self._has_board:
+            board, scenes, _ = survey.describe_episode(self._fleet, 0, 0, [step])
             parts = [terminal.board_text(board, scenes[0]), "", *parts]
-        seen.append(observations[0])
+        self.observations.append(observation)
+        self.masks += [] if mask is None else [mask]
         for part in (title, *parts, ""):
-            show(part)
-        actions = player.q_values(observations).argmax(axis=1)
-        actions[0] = choose(int(q[0].argmax()))
-        return actions
+            self._show(part)
+        choices = self._choose(player.heads.best(q[:1])[0], mask)
+        self._taken = player.heads.outputs(choices[None])[0]
+        self._taken_value = float(player.outputs(observation[None])[0, self._taken].mean())
+        self._best_value = float(q[0].max())
+        return choices
 
-    with suppress(Quit):
-        for step in rollout(env, policy):
-            show(terminal.plain(_result(step, player.model, player.action_names)))
-            if 0 in step.ended or len(seen) == steps:
-                break
-            show("")
-    return np.array(seen)
+    def _stop_at_ending(self, endings: list[Ending]) -> None:
+        for ending in endings:
+            if ending.agent == self._agent:
+                length, total = len(self.observations), self._total_reward + ending.reward
+                next_value = value_after(ending, self._player, length, self._best_value)
+                words = f" The episode ends: {outcome_of(ending.info)}, total reward {total:.3f}."
+                self._show_result(ending.reward, next_value, words)
+                raise Quit
 
-
-def _result(step: Step, model: Model, action_names: list[str]) -> str:
-    action, reward, info = step.actions[0], step.rewards[0], step.infos[0]
-    if 0 in step.ended:
-        next_value = value_after(info, model)
-        ending = f" The episode ends: {outcome_of(info)}, total reward {info['episode']['r']:.3f}."
-    else:
-        next_value, ending = model.q_values(step.next_observations[:1]).max(), ""
-    td_error = reward + model.gamma * next_value - model.q_values(step.observations[:1])[0, action]
-    return f"Took {action_names[action]}: reward {reward:.3f}, TD error {td_error:+.3f}.{ending}"
+    def _show_result(self, reward: float, next_value: float, more: str = "") -> None:
+        assert self._player.model
+        self._total_reward += reward
+        td_error = reward + self._player.model.gamma * next_value - self._taken_value
+        action = self._player.name_of(self._taken)
+        text = f"Took {action}: reward {reward:.3f}, TD error {td_error:+.3f}.{more}"
+        self._show(terminal.plain(text))

@@ -9,10 +9,11 @@ from typing import NamedTuple
 
 import psutil
 
+from gdqn.bridge.bridges import bridged
 from gdqn.bridge.fleet import Fleet
-from gdqn.bridge.vec_env import GodotVecEnv
 from gdqn.dqn.config import TrainConfig
-from gdqn.dqn.evaluation import Score
+from gdqn.dqn.progress import Listener
+from gdqn.dqn.score import Score
 from gdqn.dqn.training import Run
 from gdqn.errors import GdqnError
 
@@ -43,23 +44,30 @@ def train_once(
     config: TrainConfig, watch: Callable[[Progress], None], godot: Path | None = None
 ) -> Progress:
     """The last evaluation's times, with the score on fresh episodes. `watch` may raise."""
-    with GodotVecEnv(Fleet(config, godot)) as env, tempfile.TemporaryDirectory() as folder:
-        run, seen = Run(config, env), []
+    with contextlib.ExitStack() as stack:
+        fleet = stack.enter_context(Fleet(config, godot))
+        fleet.connect()
+        folder = stack.enter_context(tempfile.TemporaryDirectory())
+        run, seen = Run(config, fleet, stack.enter_context(bridged(fleet, config.bridge))), []
         started, cpu_before = time.monotonic(), _cpu_seconds()
 
-        def on_evaluation(timesteps: int, score: Score) -> None:
+        def on_evaluation(timesteps: int, score: Score, _by_behavior: object) -> None:
             seconds, cpu_seconds = time.monotonic() - started, _cpu_seconds() - cpu_before
-            scores = (score.success_rate, score.mean_reward, _shortfall(config, score))
+            scores = (score.success_rate, _reward(score), _shortfall(config, score))
             seen.append(Progress(config.seed, timesteps, seconds, cpu_seconds, *scores))
             watch(seen[-1])
 
         try:
-            final = run.train(Path(folder), on_evaluation=on_evaluation)
+            final = run.train(Path(folder), Listener(on_evaluation=on_evaluation)).score()
         except GdqnError as error:
-            if run.learner.optimizer.weights.isfinite().all():
+            if all(trainee.learner.is_finite for trainee in run.practice.trainees.values()):
                 raise
             raise DivergedError(str(error)) from None
-    return seen[-1]._replace(success_rate=final.success_rate, mean_reward=final.mean_reward)
+    return seen[-1]._replace(success_rate=final.success_rate, mean_reward=_reward(final))
+
+
+def _reward(score: Score) -> float:
+    return score.reward_per_step if score.is_endless else score.mean_reward
 
 
 def _shortfall(config: TrainConfig, score: Score) -> float:

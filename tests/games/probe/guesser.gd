@@ -69,6 +69,10 @@ func get_action_space():
 		"mixed":
 			var jump = {"size": 2, "action_type": "discrete"}
 			return {"move": three, "jump": jump, "aim": {"size": 1, "action_type": "continuous"}}
+		"button":
+			var no_yes = {"size": 2, "action_type": "discrete", "names": ["no", "yes"]}
+			var run = {"size": 1, "action_type": "discrete"}
+			return {"move": three, "run": run, "jump": no_yes, "dash": no_yes}
 		"huge":
 			return {"move": {"size": 7, "action_type": "continuous"}}
 	return {"move": three}
@@ -79,6 +83,8 @@ func set_action(action):
 	_decisions += 1
 	while _fault() == "freeze":
 		OS.delay_msec(100)
+	if _fault() == "crash":
+		OS.kill(OS.get_process_id())
 	reward += 1.0 if int(action["move"]) == _cue else 0.0
 	_cue = randi() % 3
 	_step += 1
@@ -123,6 +129,7 @@ func _fault():
 ## Red rises with the cue, and one pixel is green.
 func _picture():
 	var image = Image.create(40, 36, false, Image.FORMAT_RGBA8)
-	image.fill(Color8(100 * _cue, 0, 0))
-	image.set_pixel(7, 3, Color8(100 * _cue, 255, 0))
+	var red = 0 if arguments.get("fault") == "covered" else 100 * _cue
+	image.fill(Color8(red, 0, 0))
+	image.set_pixel(7, 3, Color8(red, 255, 0))
 	return image.get_data().hex_encode()

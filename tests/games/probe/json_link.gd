@@ -15,7 +15,7 @@ func _ready():
 	_stream.connect_to_host("127.0.0.1", int(_arguments["port"]))
 	while _stream.get_status() == StreamPeerTCP.STATUS_CONNECTING:
 		_stream.poll()
-	_stream.set_no_delay(true)
+	_stream.set_no_delay(_arguments.get("fault") != "nagle")
 
 
 func _physics_process(_delta):
@@ -39,6 +39,8 @@ func _answer(message):
 			info["action_space"] = _each("get_action_space")
 			for key in ["observation_space", "action_space"] if _is_old else []:
 				info[key] = info[key][0]
+			if "policy_name" in _agents[0]:
+				info["agent_policy_names"] = _agents.map(func(agent): return agent.policy_name)
 			_send(info)
 		"reset":
 			for agent in _agents:
@@ -50,6 +52,8 @@ func _answer(message):
 			_owed = "step"
 		"call":
 			_send({"type": "call", "returns": _each(message["method"])})
+		"close" when _arguments.get("fault") == "reload":
+			_owed = "nothing"
 		"close":
 			_owed = "nothing"
 			get_tree().quit()
@@ -62,6 +66,14 @@ func _send_step():
 			return
 		"broken_json":
 			_stream.put_string('{"type": "step", "obs": [')
+			return
+		"bare_nan":
+			var rewards = str(_each("get_reward")).replace("[0.0", "[NaN").replace("[1.0", "[NaN")
+			_stream.put_string('{"type":"step","obs":%s,"reward":%s}' % [_each("get_obs"), rewards])
+			return
+		"reload":
+			_stream.disconnect_from_host()
+			set_physics_process(false)
 			return
 	var step = {"type": "step", "obs": _each("get_obs"), "reward": _each("get_reward")}
 	step["done"] = _each("get_done")

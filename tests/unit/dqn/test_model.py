@@ -1,4 +1,5 @@
 import base64
+import dataclasses
 import io
 import json
 import pickle
@@ -12,9 +13,9 @@ import torch
 from stable_baselines3 import DQN, PPO
 
 from gdqn import paths
-from gdqn.bridge.layout import read_layout
-from gdqn.dqn.model import load_model
+from gdqn.dqn.loading import load_model
 from gdqn.errors import GdqnError
+from support import layout_of
 
 
 class Trap:
@@ -68,7 +69,7 @@ def test_other_files_are_refused_by_name(tmp_path):
     shipped = paths.MODELS / "highway" / "best_model.zip"
     PPO("MlpPolicy", gym.make("CartPole-v1")).save(tmp_path / "ppo")
     (tmp_path / "cut.zip").write_bytes(shipped.read_bytes()[:5000])
-    rewritten(shipped, tmp_path / "new.zip", "gdqn.json", lambda _: '{"format": 2}')
+    rewritten(shipped, tmp_path / "new.zip", "gdqn.json", lambda _: '{"format": 3}')
     for name, cause in {
         "ppo": "not a DQN",
         "cut": "damaged",
@@ -88,6 +89,28 @@ def test_a_model_from_another_set_up_is_refused_naming_both():
         "action_space": {"move": {"size": 5, "action_type": "discrete"}},
     }
     with pytest.raises(GdqnError, match=rf"obs\[{own.width}\].*obs\[78\]"):
-        model.check_fits(read_layout(spaces, 3))
+        model.check_fits(layout_of(spaces["action_space"], spaces["observation_space"]))
     with pytest.raises(GdqnError, match=r"'column' at index 0.*danger' there"):
-        model.check_fits(own.model_copy(update={"given_names": own.given_names[::-1]}))
+        model.check_fits(dataclasses.replace(own, given_names=own.given_names[::-1]))
+
+
+def test_a_zip_with_numpy_numbers_in_its_settings_loads(tmp_path):
+    model = DQN("MlpPolicy", gym.make("CartPole-v1"), buffer_size=1, gamma=np.float32(0.9))
+    model.num_timesteps = np.int64(70)
+    model.save(tmp_path / "model")
+    loaded = load_model(tmp_path / "model")
+    assert (loaded.gamma, loaded.timesteps) == (pytest.approx(0.9), 70)
+
+
+@pytest.mark.parametrize("normalize_images", [True, False])
+def test_an_mlp_on_images_gives_sb3s_q_values(tmp_path, normalize_images):
+    env = gym.Env()
+    env.observation_space = gym.spaces.Box(0, 255, (1, 6, 5), np.uint8, seed=0)
+    env.action_space = gym.spaces.Discrete(3)
+    options = {"normalize_images": normalize_images}
+    model = DQN("MlpPolicy", env, buffer_size=1, policy_kwargs=options)
+    model.save(tmp_path / "model")
+    seen = np.stack([env.observation_space.sample() for _ in range(8)])
+    expected = model.q_net(torch.from_numpy(seen)).detach()
+    found = load_model(tmp_path / "model").q_values(seen.reshape(8, -1))
+    np.testing.assert_allclose(found, expected, atol=1e-4, rtol=0)

@@ -124,3 +124,16 @@ def test_numbers_survive_a_csv_file_exactly(tmp_path_factory, values, marks):
     separator, point = marks
     lines = [separator.join(repr(x).replace(".", point) for x in row) for row in values.tolist()]
     np.testing.assert_array_equal(read(tmp_path_factory.getbasetemp(), "\n".join(lines)), values)
+
+
+@pytest.mark.parametrize("names", [["x"], ["x", "y"]])
+def test_a_header_of_pandas_is_no_observation_however_narrow(tmp_path, names):
+    header, row = ",".join("01"[: len(names)]), ",".join(["2.5", "3.0"][: len(names)])
+    assert read(tmp_path, f"{header}\n{row}\n", names=names).tolist() == [[2.5, 3][: len(names)]]
+
+
+def test_a_row_that_may_be_such_a_header_is_not_guessed(tmp_path):
+    with pytest.raises(GdqnError, match="row 1, 0,1, may be a header or an observation"):
+        read(tmp_path, "0,1\n4,2\n", names=["x", "y"])
+    assert read(tmp_path, "0,1\n", names=["x", "y"]).tolist() == [[0, 1]]
+    assert read(tmp_path, "0\n1\n", names=["state"], states=3).tolist() == [[0], [1]]

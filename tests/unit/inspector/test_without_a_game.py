@@ -11,9 +11,11 @@ import torch
 from stable_baselines3 import DQN
 from typer.testing import CliRunner
 
-from gdqn.bridge.layout import ActionKey, Layout, ObservationKey
+from gdqn.bridge.actions import ActionKey
+from gdqn.bridge.layout import Layout, ObservationKey
 from gdqn.cli.app import app
-from gdqn.dqn.model import Card, Model
+from gdqn.dqn.card import Card
+from gdqn.dqn.model import Model
 from gdqn.errors import GdqnError
 from gdqn.inspector.subject import Subject
 from gdqn.tabular.table import QTable, save_table

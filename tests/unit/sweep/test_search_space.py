@@ -41,7 +41,7 @@ def test_a_space_as_people_type_it(tmp_path):
 
 @pytest.mark.parametrize("text", ["rewards.step: [-0.5]", "rewards:\n  step: [-0.5]"])
 def test_a_nested_key_is_set(tmp_path, text):
-    assert with_values(BASE, draws(space_of(tmp_path, text), 1)[0]).rewards.step == -0.5
+    assert with_values(BASE, draws(space_of(tmp_path, text), 1)[0]).rewards["step"] == -0.5
 
 
 @pytest.mark.parametrize(

@@ -50,7 +50,7 @@ function paint(target, board, shapes) {
   target.replaceChildren(svg("svg", { viewBox, width, height }, ...ground(board), ...shapes));
 }
 
-function drawBoard(target, board, { scene, greedy }) {
+function drawBoard(target, board, { scene, chosen }) {
   const rays = scene.rays.map(([row, from, to, hit, blocked]) =>
     svg("g", { class: blocked ? "ray blocked" : "ray" },
       svg("path", { d: `M${from} ${-row - 0.09}v.18m0 -.09H${to}` }),
@@ -60,7 +60,7 @@ function drawBoard(target, board, { scene, greedy }) {
     ...rays,
     disc("target", scene.next, board.player_radius),
     disc("hero", scene.player, board.player_radius),
-    arrow(scene.player, board.moves[greedy[0]]),
+    arrow(scene.player, board.moves[chosen[0][0]]),
   ]);
 }
 

@@ -7,7 +7,7 @@ const MARGIN = { left: 56, right: 12 };
 const signed = (value, digits = 3) => (value > 0 ? "+" : "") + value.toFixed(digits);
 const cell = (content, kind = "") => html("td", { class: kind }, content);
 const nameCell = (name) => html("td", { title: name }, name);
-const differs = (frame) => frame.greedy[0] !== frame.greedy.at(-1);
+const differs = (frame) => String(frame.chosen[0]) !== String(frame.chosen.at(-1));
 
 // A bar from zero to `value`, on a track that runs from `low` to `high`.
 function bar(value, low, high, kind) {
@@ -18,9 +18,9 @@ function bar(value, low, high, kind) {
 
 function drawQ(table, frame) {
   table.replaceChildren(...frame.actions.flatMap((action, index) => frame.q.map((values, subject) => {
-    const [value, isBest] = [values[index], action === frame.greedy[subject]];
+    const [value, isBest] = [values[index], frame.chosen[subject].includes(action)];
     const kind = `${TINTS[subject]} ${isBest ? "best" : ""}`;
-    const cells = value === null ? [cell(""), cell("none", "quiet"), cell("")] : [
+    const cells = value === null ? [cell(""), cell(shared.noValue, "quiet"), cell("")] : [
       bar(value, ...shared.qRange, kind),
       cell(value.toFixed(5), `value ${kind}`),
       cell(isBest ? "greedy" : signed(value - frame.value[subject]), "quiet"),
@@ -31,12 +31,14 @@ function drawQ(table, frame) {
 
 function drawWhy(card, frame, subject) {
   const why = frame.why[subject];
-  const [best, runnerUp] = [shared.actions[frame.greedy[subject]], shared.actions[why.runnerUp]];
+  const [best, runnerUp] = [shared.actions[why.best], shared.actions[why.runnerUp]];
   const reach = Math.max(...[...why.shares, why.others, why.typicalLead, why.lead].map(Math.abs));
   const row = (name, seen, typical, share) => html("tr", {},
     nameCell(name), cell(seen), cell(typical, "quiet"),
     bar(share, -reach, reach, share < 0 ? "bad" : "good"), cell(signed(share)));
-  card.querySelector(".question").textContent = `Why ${best}, and not ${runnerUp}?`;
+  card.querySelector(".question").textContent =
+    why.best === why.runnerUp ? `Only ${best} is legal` : `Why ${best}, and not ${runnerUp}?`;
+  if (why.best === why.runnerUp) return card.querySelector("table").replaceChildren();
   card.querySelector("table").replaceChildren(
     html("tr", {}, ...["input", "now", "mean", "", "effect"].map((text) => html("th", {}, text))),
     ...why.inputs.map((input, rank) =>
@@ -57,7 +59,7 @@ function drawFacts(target, reel, frame) {
   if (reel.outcome === null) return;
   const isLarge = Math.abs(frame.td_error) > shared.valueScale / 10;
   target.replaceChildren(
-    fact("took", shared.actions[frame.greedy[0]]),
+    fact("took", frame.took),
     fact("reward", signed(frame.reward)),
     fact("TD error", signed(frame.td_error), isLarge ? (frame.td_error < 0 ? "bad" : "good") : ""),
     fact("return", frame.return.toFixed(3)),

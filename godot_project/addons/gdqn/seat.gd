@@ -1,0 +1,78 @@
+class_name GdqnSeat
+extends RefCounted
+## One agent in a [GdqnRoster]: when it decides next, and how far its episode has come.
+
+var agent: Node
+## Its behaviour and its number within that, for a trainer. A freed agent's number is used again.
+var behavior: GdqnBehavior
+var id := -1
+
+## Physics frames per decision; 0 in a turn-based game.
+var period: int
+var frames_left := 0
+## Whether it has decided in its current episode.
+var is_playing := false
+var has_ended_before := false
+## The trainer needs nothing more from it until the next reset.
+var is_resting := false
+## The reward of its episode so far.
+var total_reward := 0.0
+
+## Looked up once, since every frame asks.
+var can_end: bool
+var decides_on_demand: bool
+var resets_later: bool
+
+## What the agent held as it left the tree, after which it may be freed at any moment.
+var parting_reward := 0.0
+var parting_info: Variant = null
+
+var _can_zero_reward: bool
+
+
+func _init(node: Node, action_repeat: int) -> void:
+	agent = node
+	var has_own_pace: bool = node is GdqnAIController and node.frames_per_decision > 0
+	period = node.frames_per_decision if has_own_pace and action_repeat > 0 else action_repeat
+	can_end = node.has_method(&"get_done")
+	decides_on_demand = node.has_method(&"needs_decision")
+	resets_later = "needs_reset" in node
+	_can_zero_reward = node.has_method(&"zero_reward")
+
+
+func is_present() -> bool:
+	return is_instance_valid(agent) and agent.is_inside_tree()
+
+
+## Whether it must decide, [param frames] physics frames after the last call.
+func advance(frames: int, is_frame_start: bool) -> bool:
+	frames_left -= frames
+	# A Godot RL Agents game resets a frame after it asks to. One that never does still decides.
+	if resets_later and not is_playing and frames_left > -period and agent.needs_reset:
+		return false
+	if decides_on_demand:
+		return not (is_frame_start and is_playing) and agent.needs_decision()
+	return frames_left <= 0
+
+
+## The reward since the last call.
+func take_reward() -> float:
+	var reward: float = agent.get_reward()
+	if _can_zero_reward:
+		agent.zero_reward()
+	total_reward += reward
+	return reward
+
+
+func act(action: Dictionary) -> void:
+	is_playing = true
+	frames_left = period
+	if is_instance_valid(agent):  # Another agent's action may just have freed it.
+		agent.set_action(action)
+
+
+## Drops its reward and any ending, so that a reset does not count as an episode.
+func forget() -> void:
+	GdqnAgentGroup.take_reward(agent)
+	GdqnAgentGroup.take_ending(agent)
+	total_reward = 0.0

@@ -1,0 +1,125 @@
+"""A run's best models: choosing them, and keeping them on disk."""
+
+import dataclasses
+import math
+import shutil
+from collections.abc import Mapping
+from pathlib import Path
+
+from gdqn import atomic, interrupts
+from gdqn.dqn import rivalry, run_folder
+from gdqn.dqn.actor import Actor
+from gdqn.dqn.card import Card
+from gdqn.dqn.config import TrainConfig
+from gdqn.dqn.history import History
+from gdqn.dqn.model import Model
+from gdqn.dqn.model_zip import read_zip, zipped
+from gdqn.dqn.score import Score
+from gdqn.errors import GdqnError
+
+Rank = tuple[float, float]
+
+
+class BestModels:
+    """One for each behaviour. They are held in memory too, so a deleted file is written again."""
+
+    def __init__(self, names: list[str], config: TrainConfig, history: History) -> None:
+        self.models: dict[str, Model] = {}
+        self._names, self._config, self._history = names, config, history
+        self._unsaved: set[str] = set()
+
+    @property
+    def depend_on_each_other(self) -> bool:
+        """Then a score from earlier was made in other company, and says little now."""
+        return len(self._names) > 1 or self._history.is_contest
+
+    def read(self, folder: Path) -> None:
+        """A model carries its own rank, as it may be newer than the checkpoint."""
+        for name in self._names:
+            path = self._path(folder, name)
+            if not path.exists():
+                continue
+            try:
+                model = read_zip(path)
+            except GdqnError:
+                raise GdqnError(
+                    f"{path} is damaged. Delete it and resume: the next evaluation saves a new one."
+                ) from None
+            if model.card and model.card.rank:
+                self.models[name] = model
+
+    def rank_of(self, score: Score) -> Rank:
+        if self._history.is_endless:
+            return -1.0, score.reward_per_step  # Below any score with an ending in it.
+        return score.success_rate or 0.0, score.mean_reward
+
+    def rank(self, name: str) -> Rank | None:
+        card = self.models[name].card if name in self.models else None
+        return card.rank if card else None
+
+    def is_clearly_worse(self, score: Score) -> bool:
+        """A poor agent often stalls until time runs out, which makes it the dearest to score."""
+        if self.depend_on_each_other or self._history.is_endless:
+            return False
+        rate, reward = self.rank(self._names[0]) or (0.0, -math.inf)
+        if score.success_interval:
+            return score.success_interval[1] < max(rate, self._config.stop_success_rate or 0)
+        target = self._config.stop_mean_reward
+        return score.reward_interval[1] < max(reward, -math.inf if target is None else target)
+
+    def consider(
+        self, latest: Mapping[str, Model], scores: Mapping[str, Score], play: rivalry.Play
+    ) -> None:
+        """Keeps each of the `latest` models that is no worse than its behaviour's best."""
+        actors = actors_of(latest)
+        for name, model in latest.items():
+            if not self._holds_out(name, actors, scores[name], play):
+                self.keep(name, model, scores[name])
+
+    def keep(self, name: str, model: Model, score: Score | None) -> None:
+        """With no `score`, the model stands in until the first evaluation."""
+        assert model.card
+        card = model.card.model_copy(update={"rank": score and self.rank_of(score)})
+        with interrupts.held():
+            self.models[name] = dataclasses.replace(model, card=card)
+            self._unsaved.add(name)
+
+    def rescore(self, name: str, score: Score, card: Card | None = None) -> None:
+        """Ranks the best model by a new score. `card` is that of the game as it is now."""
+        model = self.models[name]
+        self.keep(name, dataclasses.replace(model, card=card or model.card), score)
+
+    def save(self, folder: Path, epsilon: float) -> None:
+        for name, model in self.models.items():
+            path = self._path(folder, name)
+            if name in self._unsaved or not path.exists():
+                with interrupts.held():
+                    atomic.write_bytes(path, zipped(model, self._config, epsilon))
+                    self._unsaved.discard(name)
+
+    def set_aside(self, folder: Path) -> None:
+        """Copies the models of a game that has since changed, before any can be replaced."""
+        for name in self.models:
+            path = self._path(folder, name)
+            shutil.copy(path, path.with_stem(f"{path.stem}_before_{self._history.timesteps}"))
+
+    def _holds_out(
+        self, name: str, actors: Mapping[str, Actor], score: Score, play: rivalry.Play
+    ) -> bool:
+        rank = self.rank(name)
+        if rank is None:
+            return False
+        if not self.depend_on_each_other:
+            return rank > self.rank_of(score)
+        best = actors_of(self.models)[name]
+        if len(actors) > 1:
+            return rivalry.beats_in_same_company(play, best, name, actors, score)
+        return rivalry.beats_head_to_head(play, best, name, actors[name])
+
+    def _path(self, folder: Path, name: str) -> Path:
+        return run_folder.best_model(folder, name if len(self._names) > 1 else None)
+
+
+def actors_of(models: Mapping[str, Model]) -> dict[str, Actor]:
+    """For models that gdqn trained."""
+    return {name: model.greedy_actor(model.heads.branch_sizes) for name, model in models.items()}

@@ -1,0 +1,48 @@
+"""What a run has found out so far, which its checkpoint keeps beside the learners."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any
+
+from gdqn.bridge.decisions import Ending
+from gdqn.dqn.score import UNFINISHED
+
+
+@dataclass
+class History:
+    # The most transitions that one round has brought.
+    n_agents: int
+    timesteps: int = 0
+    seconds: float = 0.0
+    resets: int = 0
+    training: list[dict[str, Any]] = field(default_factory=list)
+    evaluations: list[dict[str, Any]] = field(default_factory=list)
+
+    # What tells this game from another version of it. None where that was not recorded.
+    fingerprint: dict[str, str] | None = None
+    # Each time that a resumed run found its game changed: `timesteps` and `what`.
+    changes: list[dict[str, Any]] = field(default_factory=list)
+    # Where the schedules start.
+    first_timestep: int = 0
+
+    # In decisions: the mean in the last evaluation, and the longest episode that has ever ended.
+    episode_length: float = 100.0
+    longest_episode: int = 0
+    # Whether an episode has been waited for in vain, with none ever seen to end.
+    is_endless: bool = False
+    # Whether the agents play against each other.
+    is_contest: bool = False
+
+    def see_endings(self, endings: Iterable[Ending]) -> None:
+        for ending in endings:
+            if ending.info.get("outcome") == UNFINISHED:
+                self.is_endless = not self.longest_episode
+            elif "episode" in ending.info:
+                self.longest_episode = max(self.longest_episode, ending.info["episode"]["l"])
+                self.is_endless = False
+
+    def forget_game(self, what: str) -> None:
+        self.changes.append({"timesteps": self.timesteps, "what": what})
+        self.first_timestep = self.timesteps
+        self.longest_episode = 0
+        self.is_endless = self.is_contest = False

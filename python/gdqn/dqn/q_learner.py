@@ -1,0 +1,206 @@
+"""The learner: batches in, weights out. It knows no game."""
+
+import copy
+import dataclasses
+from functools import partial
+from typing import Any
+
+import numpy as np
+import torch
+from gymnasium import spaces
+from stable_baselines3.dqn.policies import QNetwork
+
+from gdqn.bridge.spaces import FLAT_KEY, Observations
+from gdqn.dqn import network
+from gdqn.dqn.config import LearnerConfig
+from gdqn.dqn.folding import MAX_CLIPPED_INPUTS, Weights
+from gdqn.dqn.heads import Heads
+from gdqn.dqn.loss import dqn_loss
+from gdqn.dqn.optimizer import FlatAdam, flatten
+from gdqn.dqn.replay import Batch
+from gdqn.dqn.scaling import Scaling
+from gdqn.dqn.value_scale import ValueScale
+from gdqn.errors import GdqnError
+
+# Inputs are clipped to this until their own range is known.
+FIRST_BOUND = 10.0
+# When the spread of returns shrinks by more than this, the outputs shrink with it.
+MAX_MAGNIFICATION = 4.0
+
+
+class QLearner:
+    """Its networks take standard inputs and give standard values. `weights` undoes both."""
+
+    def __init__(self, space: spaces.Space, heads: Heads, config: LearnerConfig) -> None:
+        self.heads, self._config = heads, config
+        self.device = network.usable_device(config.device)
+        width, n_outputs = network.flat_width(space), sum(heads.sizes)
+        network.check_memory([width, *config.net_arch, n_outputs], config.batch_size)
+        online = network.make_q_net(space, n_outputs, config.net_arch).to(self.device)
+        # `acting` is `online` as a round began. `average` is the one that is scored and saved:
+        # each update moves the policy a little at random, and a running average evens that out.
+        self._nets = {"online": online}
+        self._nets |= {name: copy.deepcopy(online) for name in ("target", "average", "acting")}
+        self._vectors = {name: flatten(net.parameters()) for name, net in self._nets.items()}
+        self.optimizer = FlatAdam(online.parameters(), config.learning_rate)
+        self.optimizer.attach(self._vectors["online"])
+        self._is_flat = bool(width) and not isinstance(space, spaces.Dict)
+        self._can_clip = self._is_flat and width <= MAX_CLIPPED_INPUTS
+        self.scaling: Scaling | None = None
+        if config.normalize_observations and width:
+            bound = FIRST_BOUND if self._can_clip else torch.inf
+            self.scaling = Scaling.neutral(width, bound).to(self.device)
+        self.value_scale = ValueScale()
+        # Whether the weights were learned under other scales, which the next fit must allow for.
+        self._is_adopted = False
+        self.updates = 0
+        # The loss, Q-values and TD errors of the latest update, in standard units.
+        self.latest: tuple[torch.Tensor, ...] = ()
+
+    @property
+    def n_weights(self) -> int:
+        return self._vectors["online"].numel()
+
+    @property
+    def has_learned(self) -> bool:
+        return self.updates > 0 or self._is_adopted
+
+    @property
+    def is_finite(self) -> bool:
+        return bool(self._vectors["online"].isfinite().all())
+
+    def check_finite(self) -> None:
+        if not self.is_finite:
+            raise GdqnError("Training diverged. Lower learning_rate.")
+
+    def update(self, batch: Batch) -> None:
+        """One step of gradient descent on the TD error."""
+        config, tensor = self._config, partial(torch.as_tensor, device=self.device)
+        masks = batch.next_masks
+        standard = Batch(
+            self._inputs(batch.observations),
+            tensor(self.heads.picks(batch.choices)),
+            tensor(self.value_scale.standard_returns(batch.returns, batch.discounts)),
+            tensor(batch.discounts),
+            self._inputs(batch.next_observations),
+            None if masks is None else tensor(self.heads.split(self.heads.legal(masks))),
+        )
+        q_net, target_net = partial(self._by_head, "online"), partial(self._by_head, "target")
+        self.latest = dqn_loss(q_net, target_net, standard, config.double_q, config.huber_delta)
+        self.optimizer.descend(self.latest[0], config.max_grad_norm)
+        self.updates += 1
+        # Early on the average is shorter, so that it forgets the random start.
+        share = max(1 / config.average_updates, 4 / (self.updates + 3))
+        self._vectors["average"].lerp_(self._vectors["online"], share)
+
+    def move_target(self, share: float) -> None:
+        self._vectors["target"].lerp_(self._vectors["online"], share)
+
+    def start_round(self) -> None:
+        self._vectors["acting"].copy_(self._vectors["online"])
+
+    def values(self, observations: Observations) -> np.ndarray:
+        """[row, output], in standard units."""
+        with torch.no_grad():
+            return self._outputs("acting", self._inputs(observations)).cpu().numpy()
+
+    def fit_inputs(self, fitted: Scaling) -> None:
+        assert self.scaling
+        old, new = self.scaling, (fitted if self._can_clip else fitted.unclipped()).to(self.device)
+        if self._is_adopted:
+            ratio = torch.where(new.scale > 0, old.scale / new.scale, 0)
+            self._rewire_inputs(ratio, (new.centre - old.centre) * old.scale)
+        elif self.updates:
+            new = old.following(new)
+            # An input that has only now woken starts with no say, and so disturbs nothing.
+            self._rewire_inputs((old.scale > 0).float(), 0 * old.scale)
+        self.scaling = new
+
+    def fit_values(self, fitted: ValueScale) -> None:
+        """The outputs are rescaled too, so that no Q-value changes in the game's units."""
+        old = self.value_scale
+        if not old.has_drifted_to(fitted):
+            return
+        self.value_scale = fitted
+        ratio, shift = old.spread / fitted.spread, (old.mean - fitted.mean) / fitted.spread
+        if not self._is_adopted:
+            if not (old.is_known and self.updates):
+                return
+            if ratio > MAX_MAGNIFICATION:
+                ratio, shift = MAX_MAGNIFICATION, 0.0
+        with torch.no_grad():
+            for net in self._nets.values():
+                last: Any = net.q_net[-1]
+                last.weight.mul_(ratio)
+                last.bias.mul_(ratio).add_(shift)
+
+    def finish_fit(self) -> None:
+        self._is_adopted = False
+
+    def weights(self, joint_outputs: bool) -> Weights:
+        """The average, as a stock network that takes and gives the game's own units."""
+        self.check_finite()
+        average = self._nets["average"]
+        weights = Weights.of(average.state_dict()).with_value_scale(self.value_scale)
+        if self.scaling:
+            weights = weights.with_scaling(self.scaling, network.flat_columns(average))
+        return weights.with_joint_outputs(self.heads) if joint_outputs else weights
+
+    def adopt(self, weights: Weights) -> None:
+        """Learns on from what `weights` once returned, for the same heads."""
+        if self.scaling:
+            self.scaling = Scaling.neutral(len(self.scaling.low), torch.inf)
+            if bounds := weights.bounds():
+                self.scaling = Scaling(*bounds, centre=bounds[0], scale=self.scaling.scale)
+                weights = dataclasses.replace(weights, layers=weights.layers[2:])
+            self.scaling = self.scaling.to(self.device)
+        self.value_scale, self._is_adopted = ValueScale(), True
+        for net in self._nets.values():
+            net.load_state_dict(weights.state_dict())
+
+    def state(self) -> dict[str, Any]:
+        return {
+            "net_arch": self._config.net_arch,
+            "joint_actions": self.heads.is_joint,
+            "networks": {name: self._vectors[name] for name in ("online", "target", "average")},
+            "optimizer": self.optimizer.state_dict(),
+            "scaling": self.scaling and vars(self.scaling),
+            "value_scale": vars(self.value_scale),
+            "is_adopted": self._is_adopted,
+            "updates": self.updates,
+        }
+
+    def restore(self, state: dict[str, Any]) -> None:
+        for name, vector in state["networks"].items():
+            self._vectors[name].copy_(vector)
+        self.optimizer.load_state_dict(state["optimizer"])
+        if state["scaling"]:
+            copies = {name: tensor.clone() for name, tensor in state["scaling"].items()}
+            self.scaling = Scaling(**copies).to(self.device)
+        self.value_scale = ValueScale(**state["value_scale"])
+        self._is_adopted, self.updates = state["is_adopted"], state["updates"]
+
+    def _inputs(self, observations: Observations) -> Observations:
+        inputs = network.as_tensors(observations, self.device)
+        if self._is_flat:
+            return self.scaling(inputs.float()) if self.scaling else inputs.float()
+        if self.scaling:
+            inputs[FLAT_KEY] = self.scaling(inputs[FLAT_KEY].float())
+        return inputs
+
+    def _outputs(self, name: str, inputs: Observations) -> torch.Tensor:
+        net: QNetwork = self._nets[name]
+        # Flat inputs need none of SB3's preparation, which costs as much as a layer.
+        return net.q_net(inputs) if self._is_flat else net(inputs)
+
+    def _by_head(self, name: str, inputs: Observations) -> torch.Tensor:
+        return self.heads.split(self._outputs(name, inputs))
+
+    def _rewire_inputs(self, ratio: torch.Tensor, shift: torch.Tensor) -> None:
+        """Each old standard input is now the new one times `ratio`, plus `shift`."""
+        with torch.no_grad():
+            for net in self._nets.values():
+                first: Any = net.q_net[0]
+                columns = first.weight[:, network.flat_columns(net)]
+                first.bias.add_(columns @ shift)
+                columns.mul_(ratio)

@@ -1,0 +1,98 @@
+"""Taking up a run from its checkpoint, on a game that may have changed since."""
+
+from collections.abc import Callable
+
+from gdqn.bridge.decisions import Games
+from gdqn.bridge.fingerprint import fingerprint
+from gdqn.bridge.fleet import Fleet
+from gdqn.dqn.best import actors_of
+from gdqn.dqn.checkpoint import Checkpoint
+from gdqn.dqn.config import TrainConfig
+from gdqn.dqn.history import History
+from gdqn.dqn.training import Run
+from gdqn.errors import GdqnError
+
+# A best model's reward may differ from its record by this many margins of error, and this share.
+LUCK_MARGINS, LUCK_SHARE = 2, 0.1
+
+
+def new_run(config: TrainConfig, fleet: Fleet, games: Games | None = None) -> Run:
+    run = Run(config, fleet, games)
+    run.history.fingerprint = fingerprint(fleet)
+    return run
+
+
+def resumed_run(
+    checkpoint: Checkpoint,
+    config: TrainConfig,
+    fleet: Fleet,
+    games: Games | None,
+    tell: Callable[[str], None],
+) -> Run:
+    folder, history = checkpoint.path.parent, History(**checkpoint.history)
+    # A run ends on a whole round, so it may have passed its total by less than one.
+    if config.total_timesteps <= history.timesteps - history.n_agents:
+        raise GdqnError(
+            f"{folder} already has {history.timesteps:,} steps, and --timesteps is the new total, "
+            "not the steps to add. Give a larger one."
+        )
+    run = Run(config, fleet, games, history)
+    for name, trainee in run.practice.trainees.items():
+        checkpoint.restore(name, trainee)
+    run.best.read(folder)
+    changes = _changes(run, checkpoint)
+    history.fingerprint = fingerprint(fleet)
+    if changes:
+        history.forget_game(" and ".join(changes))
+        tell(
+            f"Since this run was saved, {' and '.join(changes)} changed. The weights are kept. The "
+            "stored transitions are dropped, exploration starts again, and the best model is "
+            "scored anew."
+        )
+        run.best.set_aside(folder)
+        _start_afresh(run)
+    return run
+
+
+def _changes(run: Run, checkpoint: Checkpoint) -> list[str]:
+    card = next(iter(checkpoint.cards.values()))
+    before, now = run.history.fingerprint, fingerprint(run.fleet)
+    changes = []
+    if sorted(card.game_args) != sorted(run.config.game_args):
+        was, given = (" ".join(x) or "none" for x in (card.game_args, run.config.game_args))
+        changes.append(f"the game's arguments (from {was} to {given})")
+    if before is not None and now is not None:
+        return changes + [name for name in {**before, **now} if before.get(name) != now.get(name)]
+    if not changes and _scores_differently(run):
+        changes.append("the best model's score, and so the game,")
+    return changes
+
+
+def _scores_differently(run: Run) -> bool:
+    """For a game whose files cannot be compared."""
+    if not run.best.models or run.best.depend_on_each_other:
+        return False
+    (name,) = run.best.models
+    recorded, score = run.best.rank(name), run.play(actors_of(run.best.models)).score()
+    assert recorded
+    rank = run.best.rank_of(score)
+    margin = (score.reward_interval[1] - score.mean_reward) * abs(
+        rank[1] / (score.mean_reward or 1)
+    )
+    if abs(rank[1] - recorded[1]) > LUCK_MARGINS * margin + LUCK_SHARE * abs(recorded[1]):
+        return True
+    # A smaller change passes for luck, but the old score must still not compete with new ones.
+    if rank < recorded:
+        run.best.rescore(name, score)
+    return False
+
+
+def _start_afresh(run: Run) -> None:
+    for trainee in run.practice.trainees.values():
+        trainee.forget_game()
+    if len(run.best.models) < len(run.practice.trainees):
+        run.best.models.clear()
+        return
+    cards = run.practice.cards()
+    for name, score in run.play(actors_of(run.best.models)).scores().items():
+        run.best.rescore(name, score, cards[name])

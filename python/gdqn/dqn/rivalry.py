@@ -1,0 +1,44 @@
+"""Comparing two models where a score depends on how well the other agents play."""
+
+from collections.abc import Callable, Mapping
+
+import numpy as np
+
+from gdqn.bridge.decisions import Decisions
+from gdqn.dqn.actor import Actor
+from gdqn.dqn.evaluation import Evaluation
+from gdqn.dqn.score import Score
+
+# Plays one evaluation with these actors.
+Play = Callable[[Mapping[str, Actor]], Evaluation]
+# Agents are dealt to two sides by this many coins, over and over.
+COINS = 4099
+
+
+def beats_in_same_company(
+    play: Play, rival: Actor, name: str, actors: Mapping[str, Actor], score: Score
+) -> bool:
+    """Whether `rival` clearly beats the `score` of `actors[name]`, among the other actors."""
+    return play({**actors, name: rival}).score(name).is_clearly_above(score)
+
+
+def beats_head_to_head(play: Play, rival: Actor, name: str, actor: Actor) -> bool:
+    """Whether `rival` clearly wins when each drives half of the agents, and then the other half.
+
+    Nothing says which agents face each other, so the halves are random.
+    """
+    coins = np.random.default_rng(0).random(COINS) < 0.5
+    coins[1] = not coins[0]  # Two agents alone must face each other.
+    infos: dict[bool, list[dict]] = {True: [], False: []}
+    for is_rivals in (coins, ~coins):
+        for ending in play({name: _shared(rival, actor, is_rivals)}).endings(name):
+            infos[is_rivals.item(ending.agent % COINS)].append(ending.info)
+    return all(infos.values()) and Score.of(infos[True]).is_clearly_above(Score.of(infos[False]))
+
+
+def _shared(rival: Actor, actor: Actor, is_rivals: np.ndarray) -> Actor:
+    def values(decisions: Decisions) -> np.ndarray:
+        sides = is_rivals.take(decisions.agents, mode="wrap")[:, None]
+        return np.where(sides, rival.values(decisions), actor.values(decisions))
+
+    return Actor(actor.heads, values, actor.layout)

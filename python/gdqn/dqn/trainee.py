@@ -1,0 +1,174 @@
+"""One behaviour in training: it explores, remembers, and hands its learner batches."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+
+from gdqn.bridge.decisions import Decisions
+from gdqn.bridge.layout import Layout
+from gdqn.bridge.spaces import flat_part
+from gdqn.dqn.actor import Actor
+from gdqn.dqn.config import LearnerConfig
+from gdqn.dqn.heads import Heads
+from gdqn.dqn.pace import Pace
+from gdqn.dqn.q_learner import QLearner
+from gdqn.dqn.replay import Replay
+from gdqn.dqn.scaling import Scaling
+from gdqn.dqn.time_limit import find_time_limit
+from gdqn.dqn.value_scale import ValueScale
+
+# The stored steps are reviewed each time that they have grown by this share, within these bounds.
+REVIEW_GROWTH, REVIEW_STEPS = 0.125, (100, 20_000)
+# The sample from which inputs are scaled has at most this many rows, and this many values.
+SAMPLE_ROWS, SAMPLE_VALUES = 4_096, 500_000
+
+
+class Trainee:
+    def __init__(
+        self,
+        space: spaces.Space,
+        heads: Heads,
+        n_agents: int,
+        config: LearnerConfig,
+        seed: int,
+        layout: Layout | None = None,
+    ) -> None:
+        """`layout` says whether there are masks, and a history."""
+        self.config = config
+        self.learner = QLearner(space, heads, config)
+        history, has_masks = (layout.history, layout.has_mask) if layout else (0, False)
+        capacity = max(config.buffer_size, (config.n_steps + history + 2) * max(n_agents, 1))
+        self.replay = Replay(
+            capacity, space, heads.branch_sizes, config.gamma, config.n_steps, history, has_masks
+        )
+        self.explorer = Actor(heads, self._exploring_values, layout)
+        self.pace = Pace(config)
+        self.timesteps = 0
+        self.epsilon = config.exploration_initial_eps
+        self._rng = np.random.default_rng(seed)
+        self._n_agents = max(n_agents, 1)
+        # How far epsilon has come along its schedule, from 0 to 1.
+        self._explored = 0.0
+        self._review_at = 0
+
+    @property
+    def time_limit(self) -> int | None:
+        """The length from which an ending counts as one, if one has been recognised."""
+        return self.replay.time_limit.length if self.replay.time_limit else None
+
+    def start_round(self, progress: float) -> None:
+        """Fixes how the agents act in this round. `progress` runs from 0 to 1 over the run."""
+        self._follow_schedules(progress)
+        is_learning = self.timesteps >= self.pace.trained_at
+        if is_learning and self.timesteps >= self._review_at and self.replay.count:
+            self._review()
+        self.learner.start_round()
+        self._has_policy = self.learner.has_learned
+        # Drawn for all agents now, so that it does not matter which game answers first.
+        n_outputs = sum(self.learner.heads.sizes)
+        self._noise = self._rng.random((self._n_agents, 1 + n_outputs), np.float32)
+
+    def updates(self) -> Iterator[None]:
+        """Makes the updates that the transitions so far have earned, and yields after each."""
+        config = self.config
+        for target_updates in self.pace.due(self.timesteps):
+            if target_updates:
+                self.learner.move_target(1 - (1 - config.tau) ** target_updates)
+            for _ in range(config.gradient_steps):
+                self.update(config.batch_size)
+                yield
+
+    def update(self, batch_size: int) -> None:
+        if not self._review_at and self.replay.count:
+            self._review()
+        if batch := self.replay.sample(self._rng, batch_size):
+            self.learner.update(batch)
+
+    def store(self, decisions: Decisions, transitions: int) -> None:
+        self.replay.add(decisions)
+        self.timesteps += transitions
+        self._n_agents = max(self._n_agents, int(decisions.agents.max(initial=0)) + 1)
+
+    def start_again(self) -> None:
+        """Explores afresh, with the weights kept."""
+        self._explored = 0.0
+        self.pace.skip_to(self.timesteps)
+        self.review_soon()
+
+    def review_soon(self) -> None:
+        """Fits the scales again before the next update."""
+        self._review_at = 0
+
+    def forget_game(self) -> None:
+        """For a game that has changed, so that the old one's transitions teach nothing more."""
+        self.replay.clear()
+        self.start_again()
+        self.pace.skip_to(self.timesteps + self.config.learning_starts)
+
+    def state(self) -> dict[str, Any]:
+        return {
+            "learner": self.learner.state(),
+            "replay": self.replay.state(),
+            "gamma": self.config.gamma,
+            "rng": self._rng.bit_generator.state,
+            "pace": [self.pace.trained_at, self.pace.target_at],
+            "explored": self._explored,
+            "timesteps": self.timesteps,
+        }
+
+    def restore(self, state: dict[str, Any]) -> None:
+        self.learner.restore(state["learner"])
+        self.replay.restore(state["replay"])
+        self._rng.bit_generator.state = state["rng"]
+        self.pace.trained_at, self.pace.target_at = state["pace"]
+        self._explored, self.timesteps = state["explored"], state["timesteps"]
+
+    def _exploring_values(self, decisions: Decisions) -> np.ndarray:
+        """Epsilon-greedy, with a coin for each agent. SB3 tosses one coin for all of them."""
+        noise = self._noise.take(decisions.agents, axis=0, mode="wrap")
+        coins, random_values = noise[:, :1], noise[:, 1:]
+        if not self._has_policy:
+            return random_values
+        q_values = self.learner.values(decisions.observations)
+        return np.where(coins < self.epsilon, random_values, q_values)
+
+    def _follow_schedules(self, progress: float) -> None:
+        config = self.config
+        # Epsilon does not rise again when a run is resumed with more steps.
+        explored = progress / config.exploration_fraction if config.exploration_fraction else 1.0
+        self._explored = min(max(self._explored, explored), 1.0)
+        first, last = config.exploration_initial_eps, config.exploration_final_eps
+        self.epsilon = first + (last - first) * self._explored
+        first = config.learning_rate
+        last = first if config.final_learning_rate is None else config.final_learning_rate
+        self.learner.optimizer.learning_rate = first + (last - first) * progress
+
+    def _review(self) -> None:
+        """Fits all that depends on the game's own numbers to what is stored now."""
+        config, replay = self.config, self.replay
+        rows = replay.complete_rows()
+        if not len(rows):
+            return
+        if config.detect_time_limit:
+            replay.set_time_limit(find_time_limit(replay))
+        if config.normalize_rewards:
+            rewards, discounts = replay.steps.rewards[rows], replay.steps.discounts[rows]
+            self.learner.fit_values(ValueScale.fitted(rewards, discounts))
+        if self.learner.scaling:
+            self.learner.fit_inputs(self._fitted_scaling(len(self.learner.scaling.low)))
+        self.learner.finish_fit()
+        self._review_at = self.timesteps + int(np.clip(REVIEW_GROWTH * replay.count, *REVIEW_STEPS))
+
+    def _fitted_scaling(self, width: int) -> Scaling:
+        """Every frame of a history gets the same scaling."""
+        frames = flat_part(self.replay.steps.frames)
+        assert frames is not None
+        stored = frames[: self.replay.count]
+        size = min(SAMPLE_ROWS, max(SAMPLE_VALUES // stored.shape[1], 256))
+        sample = (
+            stored if len(stored) <= size else stored[self._rng.integers(len(stored), size=size)]
+        )
+        scaling = Scaling.fitted(sample, stored.min(axis=0), stored.max(axis=0))
+        return Scaling(*(part.repeat(width // len(part)) for part in vars(scaling).values()))
