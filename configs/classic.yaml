@@ -16,7 +16,6 @@ target_update_interval: 256
 exploration_fraction: 0.1
 exploration_final_eps: 0.01
 net_arch: [64, 64]
-normalize_rewards: true
 device: cpu
 eval_freq: 250_000
 n_eval_episodes: 4_000

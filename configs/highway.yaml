@@ -17,7 +17,6 @@ target_update_interval: 256
 exploration_fraction: 0.04
 exploration_final_eps: 0.03
 net_arch: [64, 64]
-normalize_rewards: true
 device: cpu
 eval_freq: 375_000
 n_eval_episodes: 2_000

@@ -1,8 +1,8 @@
-total_timesteps: 300_000
+total_timesteps: auto
 learning_rate: 1e-3
 final_learning_rate: 5e-5
 buffer_size: 200_000
-learning_starts: 2_000
+learning_starts: 1_000
 batch_size: 128
 train_freq: auto
 gamma: 0.97
@@ -11,8 +11,8 @@ double_q: true
 average_updates: 100
 huber_delta: 10
 tau: 0.05
-target_update_interval: 64
-exploration_fraction: 0.2
+target_update_interval: 16
+exploration_fraction: 0.1
 exploration_final_eps: 0.02
 net_arch: [128, 128]
 normalize_observations: true

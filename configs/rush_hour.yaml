@@ -19,7 +19,6 @@ target_update_interval: 256
 exploration_fraction: 0.02
 exploration_final_eps: 0.015
 net_arch: [128, 128]
-normalize_rewards: true
 device: cpu
 eval_freq: 1_000_000
 n_eval_episodes: 3_000

@@ -19,7 +19,6 @@ exploration_fraction: 0.1
 exploration_final_eps: 0.7
 net_arch: [128, 128]
 normalize_observations: true
-normalize_rewards: true
 device: cpu
 eval_freq: 100_000
 n_eval_episodes: 1_000

@@ -6,7 +6,7 @@ n_parallel: null
 game_args: []
 action_repeat: null
 action_bins: 3
-max_episode_steps: 2000
+max_episode_steps: null
 reply_timeout: 60.0
 port: 11008
 level: classic

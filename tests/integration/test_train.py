@@ -151,3 +151,10 @@ def test_a_failed_write_of_the_metrics_is_raised_where_it_happens(tmp_path):
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
         metrics.close()
+
+
+def test_our_game_is_learned_with_rewards_in_other_units(gdqn):
+    rewards = "rewards={goal: 1e4, crash: -1e4, step: -100, progress: 1e3}"
+    few = ["--set", "n_eval_episodes=200", "--set", "n_final_episodes=400"]
+    result = gdqn("train", "--level", "classic", "--timesteps", "1e5", "--set", rewards, *few)
+    assert result["success_rate"] > 0.97

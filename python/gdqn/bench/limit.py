@@ -59,10 +59,10 @@ def _record(config: TrainConfig, fleet: Fleet, boards: int) -> tuple[np.ndarray,
     practice = Practice(config, fleet)
     (trainee,) = practice.trainees.values()
     actions, episodes = [], 0
-    for reply in practice.rounds(boards, lambda: trainee.timesteps / config.total_timesteps):
+    for reply in practice.rounds(boards, lambda: trainee.timesteps / config.step_budget):
         (decisions,) = reply.values()
         episodes += len(decisions.endings)
-        if trainee.timesteps >= config.total_timesteps:
+        if trainee.timesteps >= config.step_budget:
             break
         actions.append(decisions.choices[:, 0])
     return np.array(actions, np.uint8), episodes

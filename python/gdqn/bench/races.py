@@ -49,7 +49,7 @@ def speed(setup: Setup) -> Runs:
     """One whole run of gdqn's config, with no evaluation before its end."""
     task, settings = _highway_task(setup, {}), highway_settings(setup)
     config = resolve(settings)
-    ours = partial(run_gdqn, settings | {"eval_freq": config.total_timesteps}, task)
+    ours = partial(run_gdqn, settings | {"eval_freq": config.step_budget}, task)
     peer = same_work(config, _sized(read_peer(LEVEL, "sb3_dqn"), setup))
     return setup.in_turn({"gdqn": ours, "sb3_dqn": partial(run_peer, peer, task)})
 

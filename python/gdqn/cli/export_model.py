@@ -19,9 +19,10 @@ from gdqn.export.destination import is_replaceable
 class Format(StrEnum):
     GODOT = "godot"
     ONNX = "onnx"
+    GODOT_RL = "godot-rl"
 
 
-SUFFIXES = {Format.GODOT: ".json", Format.ONNX: ".onnx"}
+SUFFIXES = {Format.GODOT: ".json", Format.ONNX: ".onnx", Format.GODOT_RL: ".onnx"}
 
 
 def command(
@@ -34,7 +35,7 @@ def command(
         typer.Option(
             "--format",
             case_sensitive=False,
-            help="Default: onnx if --out ends in .onnx, else godot.",
+            help="godot-rl is ONNX for a Sync node. Default: onnx for an .onnx --out, else godot.",
         ),
     ] = None,
     behavior: options.Behavior = None,
@@ -70,6 +71,11 @@ def command(
 
         atomic.write_bytes(path, onnx_file(agent, layout))
         advice = ""
+    elif kind is Format.GODOT_RL:
+        from gdqn.export.godot_rl_onnx import godot_rl_onnx
+
+        atomic.write_bytes(path, godot_rl_onnx(agent, layout))
+        advice = "\nIn Godot, make it the Onnx Model Path of the Sync node, in Onnx Inference mode."
     else:
         from gdqn.export.policy_file import policy_file
 

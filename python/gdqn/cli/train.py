@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from gdqn import paths
+from gdqn import bundled, paths
 from gdqn.cli import options
 from gdqn.cli.game_choice import tell_of_hidden_errors, watched
-from gdqn.cli.hints import next_commands
+from gdqn.cli.hints import command_path, next_commands
 from gdqn.cli.loading import fit_threads, load_torch
 from gdqn.cli.output import note, report
 from gdqn.cli.scores import describe_each
@@ -51,6 +51,12 @@ def command(
     timesteps: Annotated[
         str | None, typer.Option(metavar="N", help="How many transitions, such as 500000 or 2e6.")
     ] = None,
+    minutes: Annotated[
+        float | None,
+        typer.Option(
+            metavar="M", help="How long, evaluations included. On --resume, how much more."
+        ),
+    ] = None,
     overrides: options.Set = None,
     resume: Annotated[
         bool, typer.Option("--resume", help="Carry on from the run's checkpoint.")
@@ -79,10 +85,17 @@ def command(
     from gdqn.dqn.record import resumed_settings
 
     started = time.monotonic()
-    flags = {"level": level, "env_path": env_path, "seed": seed, "game_args": game_args}
+    flags = {
+        "level": level,
+        "env_path": env_path,
+        "seed": seed,
+        "game_args": game_args,
+        "minutes": minutes,
+    }
     flags |= {"editor": editor or None, "viz": viz or None, "bridge": bridge and bridge.value}
     extra = [f"total_timesteps={timesteps}"] if timesteps else []
     chosen = chosen_settings(config, flags, [*extra, *(overrides or ())])
+    has_new_budget = chosen.get("minutes") is not None
     with contextlib.ExitStack() as stack:
         if resume:
             recent = run_folder.recent_runs(lambda folder: [folder / run_folder.CONFIG])
@@ -92,7 +105,9 @@ def command(
             note(f"Resuming {folder}.")
         fleet = stack.enter_context(watched(Fleet(resolve(chosen), godot, note)))
         tell_of_hidden_errors(fleet)
-        run = _prepare(fleet, chosen, folder if resume else None, stack)
+        run = _prepare(fleet, chosen, folder if resume else None, has_new_budget, stack)
+        run.length.started = started
+        _announce(run)
         if not resume:
             folder = stack.enter_context(run_folder.claim_new(run_dir or paths.DEFAULT_RUN, note))
         final = _train(run, folder)
@@ -103,13 +118,18 @@ def command(
         "seconds": time.monotonic() - started,
         "steps_per_second": run.progress.steps_per_second,
         **{key: summary[key] for key in SCORE_KEYS if key in summary},
+        "still_improving": run.length.is_still_improving(),
         "game_errors": fleet.log.error_count,
     }
     report(result, as_json, _summary(result, run, final))
 
 
 def _prepare(
-    fleet: Fleet, chosen: dict[str, Any], resumed: Path | None, stack: contextlib.ExitStack
+    fleet: Fleet,
+    chosen: dict[str, Any],
+    resumed: Path | None,
+    has_new_budget: bool,
+    stack: contextlib.ExitStack,
 ) -> Run:
     load_torch()
     from gdqn.bridge.bridges import bridged
@@ -126,21 +146,22 @@ def _prepare(
     config = resolve_connected(chosen | settled, fleet.profile)
     games = stack.enter_context(bridged(fleet, config.bridge))
     if checkpoint:
-        run = resumed_run(checkpoint, config, fleet, games, note)
+        run = resumed_run(checkpoint, config, fleet, games, has_new_budget, note)
     else:
         run = new_run(config, fleet, games)
     fit_threads(run)
-    _announce(run)
     return run
 
 
 def _announce(run: Run) -> None:
     """Says what is about to happen, above all when nothing will be learned."""
+    from gdqn.dqn.config import AUTO_STEP_CAP
+
     fleet, total, done = run.fleet, run.config.total_timesteps, run.history.timesteps
-    if done >= total:
+    if run.length.is_spent() and done:
         note(
             f"The run already has {done:,} steps, so it is only scored again. To train on, give "
-            "a larger total with --timesteps."
+            "a larger total with --timesteps, or more time with --minutes."
         )
         return
     count = fleet.options.process_count()
@@ -153,7 +174,12 @@ def _announce(run: Run) -> None:
             "The game has an older gdqn addon, which mixes up episodes that end between two "
             "decisions. Run `gdqn install-addon` on its project, and export it again."
         )
-    if total <= run.config.learning_starts:
+    if run.length.is_open:
+        note(
+            f"It trains until it no longer improves, for at most {AUTO_STEP_CAP:,} steps. "
+            "--minutes or --timesteps sets a budget instead."
+        )
+    if isinstance(total, int) and total <= run.config.learning_starts:
         note(
             f"Nothing will be learned: the first {run.config.learning_starts:,} steps are random "
             "play. Raise --timesteps, or lower learning_starts."
@@ -166,19 +192,24 @@ def _train(run: Run, folder: Path) -> Evaluation:
     from gdqn.dqn.run_folder import CHECKPOINT
 
     try:
-        with TrainingBar(run.config.total_timesteps) as bar:
+        with TrainingBar() as bar:
             return run.train(folder, Listener(bar.show_status, bar.show_evaluation, note))
     except (KeyboardInterrupt, GdqnError, OSError):
         if (folder / CHECKPOINT).exists():
-            again = f"gdqn train --resume --run-dir {shlex.quote(str(folder))}"
+            again = f"gdqn train --resume --run-dir {shlex.quote(command_path(folder))}"
             note(f"Training stopped. Carry on from its checkpoint with:\n  {again}")
         raise
 
 
 def _summary(result: dict[str, Any], run: Run, final: Evaluation) -> str:
-    commands = next_commands(run, result["run_dir"])
+    commands, trend = next_commands(run, result["run_dir"]), ""
+    if result["still_improving"] and run.fleet.profile.name != bundled.NAME:
+        more = [] if run.length.is_open else ["--minutes", f"{max(result['seconds'] / 60, 1):.0f}"]
+        folder = command_path(result["run_dir"])
+        trend = "It was still improving. To train on:\n  "
+        trend += shlex.join(["gdqn", "train", "--resume", "--run-dir", folder, *more]) + "\n"
     return (
         f"Trained for {result['timesteps']:,} steps in {result['seconds']:.1f} s. "
         f"The best model, on fresh episodes:\n{describe_each(final.scores())}\n"
-        f"Saved in {result['run_dir']}. Next:\n  " + "\n  ".join(commands)
+        f"{trend}Saved in {result['run_dir']}. Next:\n  " + "\n  ".join(commands)
     )

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 class TrainingBar(Progress):
-    def __init__(self, total_timesteps: int) -> None:
+    def __init__(self) -> None:
         super().__init__(
             BarColumn(bar_width=None),
             TaskProgressColumn(),
@@ -26,13 +26,18 @@ class TrainingBar(Progress):
             auto_refresh=False,
             disable=not notes.is_terminal,
         )
-        self._task = self.add_task("starting", total=total_timesteps)
+        self._task = self.add_task("starting", total=None)
         self._pace = ""
 
     def show_status(self, status: Status) -> None:
         self._pace = f"epsilon {status.epsilon:.2f}  {status.steps_per_second:,.0f} steps/s"
         text = f"{headline(status.score)}  {self._pace}"
-        self.update(self._task, completed=status.timesteps, description=text, refresh=True)
+        if status.progress is None:
+            self.update(self._task, description=f"{status.timesteps:,} steps  {text}", refresh=True)
+        else:
+            self.update(
+                self._task, total=1, completed=status.progress, description=text, refresh=True
+            )
 
     def show_evaluation(self, timesteps: int, score: Score, scores: Mapping[str, Score]) -> None:
         if self.disable:

@@ -110,11 +110,24 @@ class BestModels:
         if rank is None:
             return False
         if not self.depend_on_each_other:
-            return rank > self.rank_of(score)
+            return rank > self.rank_of(score) and self._is_trusted_over(score)
         best = actors_of(self.models)[name]
         if len(actors) > 1:
             return rivalry.beats_in_same_company(play, best, name, actors, score)
         return rivalry.beats_head_to_head(play, best, name, actors[name])
+
+    def _is_trusted_over(self, score: Score) -> bool:
+        """`auto` evaluations are small. Where luck could explain a lower score, the later model
+        is the likelier to be better."""
+        if self._config.n_eval_episodes != "auto" or self._history.is_endless:
+            return True
+        first = self._history.first_timestep
+        points = [point for point in self._history.evaluations if point["timesteps"] >= first]
+        rates = [point["success_rate"] or 0 for point in points]
+        if score.success_interval and score.success_interval[1] < max(rates, default=0):
+            return True
+        as_successful = (x for x in points if (x["success_rate"] or 0) >= (score.success_rate or 0))
+        return any(score.reward_interval[1] < point["mean_reward"] for point in as_successful)
 
     def _path(self, folder: Path, name: str) -> Path:
         return run_folder.best_model(folder, name if len(self._names) > 1 else None)

@@ -24,6 +24,8 @@ from gdqn.settings import (
 OUTSIDE_GAME = "outside_game"
 # Under `train_freq: auto`, how often each transition is replayed on average.
 REPLAY_RATIO = 16
+# Under `total_timesteps: auto`, the most steps that one command trains for.
+AUTO_STEP_CAP = 2_000_000
 Count = Annotated[int, Field(ge=1)]
 Episodes = Annotated[int, Field(ge=1, le=1_000_000)]
 Auto = Annotated[Literal["auto"], Spelling]
@@ -98,7 +100,8 @@ class TrainConfig(LearnerConfig, GameOptions):
     bridge: Annotated[Literal["gdqn", "godot_rl"], Spelling] = "gdqn"
     history: int = Field(0, ge=0, le=64)
     joint_actions: bool = False
-    total_timesteps: Count = 100_000
+    total_timesteps: Annotated[Count | Auto, _one_complaint] = 100_000
+    minutes: float | None = Field(None, gt=0)
     eval_freq: Annotated[Count | Auto, _one_complaint] = "auto"
     n_eval_episodes: Annotated[Episodes | Auto, _one_complaint] = "auto"
     n_final_episodes: Annotated[Episodes | Auto, _one_complaint] = "auto"
@@ -106,8 +109,17 @@ class TrainConfig(LearnerConfig, GameOptions):
     stop_mean_reward: float | None = None
     checkpoint_seconds: float = Field(60.0, gt=0)
 
+    @property
+    def step_budget(self) -> int:
+        """For work whose length must be known in advance."""
+        if self.total_timesteps == "auto":
+            raise GdqnError("This needs a number of steps. Give one as total_timesteps.")
+        return self.total_timesteps
+
     def for_learner(self, n_agents: int) -> "TrainConfig":
         """The buffer is no larger than the run can fill, with a last state for every decision."""
+        if self.total_timesteps == "auto":
+            return self
         size = min(self.buffer_size, 2 * (self.total_timesteps + 2 * n_agents))
         return self.model_copy(update={"buffer_size": size})
 
@@ -132,7 +144,15 @@ def chosen_settings(
             )
         values = read_values(path)
     given = {key: value for key, value in flags.items() if value is not None}
-    return merged(values, given, parse_overrides(overrides))
+    typed = merged(given, parse_overrides(overrides))
+    return merged(_one_budget(values), _one_budget(typed))
+
+
+def _one_budget(values: dict[str, Any]) -> dict[str, Any]:
+    """A budget in time or in steps takes the place of any from a layer below it."""
+    if values.get("minutes") is not None:
+        return {"total_timesteps": "auto"} | values
+    return {"minutes": None} | values if "total_timesteps" in values else values
 
 
 def resolve(chosen: Mapping[str, Any], is_bundled: bool = True) -> TrainConfig:
@@ -142,7 +162,12 @@ def resolve(chosen: Mapping[str, Any], is_bundled: bool = True) -> TrainConfig:
     defaults = read_values(_shipped()[name if is_bundled else OUTSIDE_GAME])
     # Naming a level is for the user: the game may turn out to have none.
     defaults.pop("level", None)
-    return validated(TrainConfig, merged(defaults, chosen))
+    config = validated(TrainConfig, merged(defaults, chosen))
+    # A level's config is tuned to that level's own rewards.
+    is_tuned = config.rewards == defaults.get("rewards", {}) and config.level in (None, name)
+    if is_tuned or "normalize_rewards" in chosen:
+        return config
+    return config.model_copy(update={"normalize_rewards": True})
 
 
 def resolve_connected(chosen: Mapping[str, Any], profile: Profile) -> TrainConfig:

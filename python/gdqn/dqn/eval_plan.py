@@ -5,43 +5,53 @@ from dataclasses import dataclass
 from gdqn.dqn.config import TrainConfig
 from gdqn.dqn.evaluation import HORIZON
 from gdqn.dqn.history import History
+from gdqn.dqn.length import Length
 
-# Under `auto`: evaluations a run, their size in transitions, and bounds on their episodes.
-EVALUATIONS = 10
-PERIODIC_TRANSITIONS, FINAL_TRANSITIONS = 4_000, 16_000
+# Under `auto`, evaluation gets this share of a run's transitions: up to this many periodic ones,
+# and the final one, each with a share of its own.
+EVALUATION_SHARE, EVALUATIONS = 0.1, 8
+PERIODIC_SHARE, FINAL_SHARE = 0.0075, 0.03
 FEWEST_FINAL_EPISODES, MOST_EPISODES = 30, 2_000
-# Under `auto`, training gets at least this many transitions for each that evaluation takes.
-TRAINING_SHARE = 3
 # The decisions that a periodic evaluation waits for, at least, and in a game with no endings.
 SHORT_HORIZON, ENDLESS_HORIZON = 2_000, 1_000
 
 
 @dataclass(frozen=True)
 class EvaluationPlan:
-    """All of it follows from counts, never from the clock, so a config repeats its run."""
+    """Without `minutes`, all of it follows from counts, so a config repeats its run."""
 
     config: TrainConfig
-    n_agents: int
+    # Those of each behaviour.
+    agent_counts: list[int]
     history: History
+    length: Length
 
-    def interval(self) -> int:
-        """The transitions to train for before the next evaluation."""
-        if isinstance(self.config.eval_freq, int):
-            return self.config.eval_freq
-        cost = max(self.periodic_episodes(), self.n_agents) * self.history.episode_length
-        return max(self.config.total_timesteps // EVALUATIONS, round(TRAINING_SHARE * cost))
+    def is_due(self, since: int, has_seen_ending: bool) -> bool:
+        """Whether to evaluate now, having trained from timestep `since`."""
+        config, history = self.config, self.history
+        trained = history.timesteps - max(since, history.first_timestep + config.learning_starts)
+        if isinstance(config.eval_freq, int):
+            return trained >= config.eval_freq
+        # An evaluation resets the game, so training must first get to see an episode end.
+        if not (has_seen_ending or history.is_endless):
+            return False
+        steps, cost = self.length.expected_steps(), self._periodic_cost()
+        if trained < max(steps / EVALUATIONS, cost / EVALUATION_SHARE):
+            return False
+        has_mark = config.stop_success_rate is not None or config.stop_mean_reward is not None
+        needed = history.evaluation_steps + cost + self.closing_cost(has_rival=True)
+        return has_mark or needed <= EVALUATION_SHARE * (steps + needed)
 
-    def may_interrupt(self, has_seen_ending: bool, longest_running: int) -> bool:
-        """An evaluation resets the game, so training must first get to see an episode end."""
-        is_fixed = isinstance(self.config.eval_freq, int)
-        return is_fixed or has_seen_ending or self.history.is_endless or longest_running > HORIZON
+    def closing_cost(self, has_rival: bool) -> float:
+        """The transitions of the final evaluation, and of the comparison that may come before."""
+        return self._cost(self.final_episodes()) + has_rival * self._periodic_cost()
 
     def periodic_episodes(self) -> int:
-        return self._episodes(self.config.n_eval_episodes, PERIODIC_TRANSITIONS, self.n_agents)
+        return self._episodes(self.config.n_eval_episodes, PERIODIC_SHARE, 1)
 
     def final_episodes(self) -> int:
-        fewest = max(self.n_agents, FEWEST_FINAL_EPISODES)
-        return self._episodes(self.config.n_final_episodes, FINAL_TRANSITIONS, fewest)
+        fewest = 1 if self.history.is_endless else FEWEST_FINAL_EPISODES
+        return self._episodes(self.config.n_final_episodes, FINAL_SHARE, fewest)
 
     def periodic_horizon(self) -> int:
         if not self.history.longest_episode:
@@ -53,7 +63,22 @@ class EvaluationPlan:
             return ENDLESS_HORIZON
         return max(HORIZON, 2 * self.history.longest_episode)
 
-    def _episodes(self, setting: int | str, transitions: int, fewest: int) -> int:
+    def _periodic_cost(self) -> float:
+        matches = len(self.agent_counts) if len(self.agent_counts) > 1 else 0
+        matches = matches or 2 * self.history.is_contest
+        return (1 + matches) * self._cost(self.periodic_episodes())
+
+    def _cost(self, episodes: int) -> float:
+        """All agents play on until the slowest has finished."""
+        history, n_agents = self.history, sum(self.agent_counts)
+        if history.is_endless:
+            return n_agents * ENDLESS_HORIZON
+        each = -(-episodes // max(min(self.agent_counts), 1))
+        return n_agents * ((each - 1) * history.episode_length + history.long_episode)
+
+    def _episodes(self, setting: int | str, share: float, fewest: int) -> int:
         if isinstance(setting, int):
             return setting
-        return max(fewest, min(round(transitions / self.history.episode_length), MOST_EPISODES))
+        transitions = share * self.length.expected_steps() / len(self.agent_counts)
+        wanted = min(round(transitions / self.history.episode_length), MOST_EPISODES)
+        return max(wanted, fewest, *self.agent_counts)

@@ -7,6 +7,9 @@ from typing import Any
 from gdqn.bridge.decisions import Ending
 from gdqn.dqn.score import UNFINISHED
 
+# The weight of the latest episode in the running lengths.
+RECENCY = 0.02
+
 
 @dataclass
 class History:
@@ -25,8 +28,15 @@ class History:
     # Where the schedules start.
     first_timestep: int = 0
 
-    # In decisions: the mean in the last evaluation, and the longest episode that has ever ended.
+    # The part of `minutes` that earlier commands have used.
+    budget_seconds: float = 0.0
+    evaluation_steps: int = 0
+    # By behaviour, as `trend.Bins`.
+    trends: dict[str, list[list[float]]] = field(default_factory=dict)
+
+    # In decisions: the mean of late, a long one of late, and the longest that has ever ended.
     episode_length: float = 100.0
+    long_episode: float = 0.0
     longest_episode: int = 0
     # Whether an episode has been waited for in vain, with none ever seen to end.
     is_endless: bool = False
@@ -38,11 +48,18 @@ class History:
             if ending.info.get("outcome") == UNFINISHED:
                 self.is_endless = not self.longest_episode
             elif "episode" in ending.info:
-                self.longest_episode = max(self.longest_episode, ending.info["episode"]["l"])
-                self.is_endless = False
+                self._see_length(ending.info["episode"]["l"])
 
     def forget_game(self, what: str) -> None:
         self.changes.append({"timesteps": self.timesteps, "what": what})
         self.first_timestep = self.timesteps
-        self.longest_episode = 0
+        self.longest_episode = self.evaluation_steps = 0
         self.is_endless = self.is_contest = False
+        self.trends = {}
+
+    def _see_length(self, length: int) -> None:
+        share = RECENCY if self.longest_episode else 1
+        self.episode_length += share * (length - self.episode_length)
+        self.long_episode = max(length, self.long_episode + share * (length - self.long_episode))
+        self.longest_episode = max(self.longest_episode, length)
+        self.is_endless = False

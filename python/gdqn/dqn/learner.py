@@ -163,7 +163,7 @@ class Learner(DQN):
 
     def _sample_action(self, *_unused: Any, **_more: Any) -> tuple[np.ndarray, np.ndarray]:
         trainee = self.trainee
-        trainee.start_round(min(1 - self._current_progress_remaining, 1.0))
+        trainee.start_rounds(1, min(1 - self._current_progress_remaining, 1.0))
         self.exploration_rate = trainee.epsilon
         if self._decisions is None:
             nothing = np.zeros(self.n_envs, bool)

@@ -22,6 +22,8 @@ from gdqn.errors import GdqnError
 
 # The limit of `joint_actions: true`.
 MAX_JOINT_OUTPUTS = 65_536
+# The acting network is fixed for this many rounds, within which no game waits for another.
+ROUNDS_AT_ONCE = 4
 
 
 class Practice:
@@ -49,14 +51,13 @@ class Practice:
         while True:
             done = progress()
             for trainee in trainees.values():
-                trainee.start_round(done)
-            reply = self.rollout.play_round(
-                itertools.chain.from_iterable(trainee.updates() for trainee in trainees.values())
-            )
-            with interrupts.held():
-                for name, trainee in trainees.items():
-                    trainee.store(reply[name], self.rollout.transitions[name])
-            yield reply
+                trainee.start_rounds(ROUNDS_AT_ONCE, done)
+            updates = itertools.chain.from_iterable(x.updates() for x in trainees.values())
+            for reply in self.rollout.play_rounds(ROUNDS_AT_ONCE, updates):
+                with interrupts.held():
+                    for name, trainee in trainees.items():
+                        trainee.store(reply[name], self.rollout.transitions[name])
+                yield reply
 
     def cards(self) -> dict[str, Card]:
         return {

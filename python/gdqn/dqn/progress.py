@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from gdqn.bridge.decisions import Decisions
-from gdqn.dqn.config import TrainConfig
 from gdqn.dqn.history import History
+from gdqn.dqn.length import Length
 from gdqn.dqn.metrics import Metrics
 from gdqn.dqn.practice import Practice
 from gdqn.dqn.score import Score
@@ -22,6 +22,8 @@ CURVE_POINTS = 500
 
 class Status(NamedTuple):
     timesteps: int
+    # From 0 to 1; None for a run that decides its own length.
+    progress: float | None
     steps_per_second: float
     epsilon: float
     # The latest greedy evaluation; before the first, the latest training episodes.
@@ -44,11 +46,11 @@ class Progress:
         folder: Path,
         practice: Practice,
         history: History,
-        config: TrainConfig,
+        length: Length,
         listener: Listener,
     ) -> None:
         self._trainees, self._history, self._listener = practice.trainees, history, listener
-        self._spacing = config.total_timesteps / CURVE_POINTS
+        self._length = length
         self._metrics = Metrics(folder, history.timesteps, len(self._trainees) > 1)
         self._endings: dict[str, deque[dict[str, Any]]] = {
             name: deque(maxlen=WINDOW) for name in self._trainees
@@ -88,9 +90,13 @@ class Progress:
         score = next(iter(scores.values()), None)
         if len(scores) > 1:
             score = Score.of([info for infos in self._endings.values() for info in infos])
-        if score and (not points or timesteps - points[-1]["timesteps"] >= self._spacing):
+        spacing = self._length.expected_steps() / CURVE_POINTS
+        if score and (not points or timesteps - points[-1]["timesteps"] >= spacing):
             points.append(self._point(score, scores))
-        status = Status(timesteps, self.steps_per_second, trainee.epsilon, self._latest or score)
+        done = None if self._length.is_open else self._length.progress()
+        status = Status(
+            timesteps, done, self.steps_per_second, trainee.epsilon, self._latest or score
+        )
         self._listener.on_status(status)
 
     def log_evaluation(self, score: Score, scores: Mapping[str, Score]) -> None:

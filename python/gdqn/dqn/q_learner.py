@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import torch
 from gymnasium import spaces
-from stable_baselines3.dqn.policies import QNetwork
+from torch.nn import functional
 
 from gdqn.bridge.spaces import FLAT_KEY, Observations
 from gdqn.dqn import network
@@ -24,8 +24,10 @@ from gdqn.errors import GdqnError
 
 # Inputs are clipped to this until their own range is known.
 FIRST_BOUND = 10.0
-# When the spread of returns shrinks by more than this, the outputs shrink with it.
+# To allow for a new scale, no weight is multiplied by more than this.
 MAX_MAGNIFICATION = 4.0
+# From this many updates on, a network has learned too much to be disturbed by a new input scale.
+MATURE_UPDATES = 5_000
 
 
 class QLearner:
@@ -37,11 +39,15 @@ class QLearner:
         width, n_outputs = network.flat_width(space), sum(heads.sizes)
         network.check_memory([width, *config.net_arch, n_outputs], config.batch_size)
         online = network.make_q_net(space, n_outputs, config.net_arch).to(self.device)
-        # `acting` is `online` as a round began. `average` is the one that is scored and saved:
-        # each update moves the policy a little at random, and a running average evens that out.
+        # `acting` is `online` as it was at `start_acting`. `average` is scored and saved: each
+        # update moves the policy a little at random, and a running average evens that out.
         self._nets = {"online": online}
         self._nets |= {name: copy.deepcopy(online) for name in ("target", "average", "acting")}
         self._vectors = {name: flatten(net.parameters()) for name, net in self._nets.items()}
+        self._layers: dict[str, list[tuple[Any, Any]]] = {
+            name: [(layer.weight, layer.bias) for layer in list(net.q_net)[::2]]
+            for name, net in self._nets.items()
+        }
         self.optimizer = FlatAdam(online.parameters(), config.learning_rate)
         self.optimizer.attach(self._vectors["online"])
         self._is_flat = bool(width) and not isinstance(space, spaces.Dict)
@@ -53,6 +59,7 @@ class QLearner:
         self.value_scale = ValueScale()
         # Whether the weights were learned under other scales, which the next fit must allow for.
         self._is_adopted = False
+        self._mature_at = MATURE_UPDATES
         self.updates = 0
         # The loss, Q-values and TD errors of the latest update, in standard units.
         self.latest: tuple[torch.Tensor, ...] = ()
@@ -96,7 +103,7 @@ class QLearner:
     def move_target(self, share: float) -> None:
         self._vectors["target"].lerp_(self._vectors["online"], share)
 
-    def start_round(self) -> None:
+    def start_acting(self) -> None:
         self._vectors["acting"].copy_(self._vectors["online"])
 
     def values(self, observations: Observations) -> np.ndarray:
@@ -107,13 +114,19 @@ class QLearner:
     def fit_inputs(self, fitted: Scaling) -> None:
         assert self.scaling
         old, new = self.scaling, (fitted if self._can_clip else fitted.unclipped()).to(self.device)
-        if self._is_adopted:
-            ratio = torch.where(new.scale > 0, old.scale / new.scale, 0)
-            self._rewire_inputs(ratio, (new.centre - old.centre) * old.scale)
-        elif self.updates:
+        if self.updates and not self._is_adopted:
             new = old.following(new)
-            # An input that has only now woken starts with no say, and so disturbs nothing.
-            self._rewire_inputs((old.scale > 0).float(), 0 * old.scale)
+        # With these, the first layer computes just what it did before.
+        ratio = torch.where(new.scale > 0, old.scale / new.scale, 0)
+        shift = (new.centre - old.centre) * old.scale
+        if not self._is_adopted:
+            # Weights that grow with their input would undo the scaling. That is worth it only for
+            # a mature network and a moderate change. An input that wakes starts with no say.
+            is_mature = self.updates >= self._mature_at
+            is_kept = (ratio == 0) | ((ratio <= MAX_MAGNIFICATION) & is_mature)
+            ratio, shift = torch.where(is_kept, ratio, 1), torch.where(is_kept, shift, 0)
+        if self.has_learned:
+            self._rewire_inputs(ratio, shift)
         self.scaling = new
 
     def fit_values(self, fitted: ValueScale) -> None:
@@ -129,10 +142,9 @@ class QLearner:
             if ratio > MAX_MAGNIFICATION:
                 ratio, shift = MAX_MAGNIFICATION, 0.0
         with torch.no_grad():
-            for net in self._nets.values():
-                last: Any = net.q_net[-1]
-                last.weight.mul_(ratio)
-                last.bias.mul_(ratio).add_(shift)
+            for *_, (weight, bias) in self._layers.values():
+                weight.mul_(ratio)
+                bias.mul_(ratio).add_(shift)
 
     def finish_fit(self) -> None:
         self._is_adopted = False
@@ -154,7 +166,7 @@ class QLearner:
                 self.scaling = Scaling(*bounds, centre=bounds[0], scale=self.scaling.scale)
                 weights = dataclasses.replace(weights, layers=weights.layers[2:])
             self.scaling = self.scaling.to(self.device)
-        self.value_scale, self._is_adopted = ValueScale(), True
+        self.value_scale, self._is_adopted, self._mature_at = ValueScale(), True, 0
         for net in self._nets.values():
             net.load_state_dict(weights.state_dict())
 
@@ -189,9 +201,13 @@ class QLearner:
         return inputs
 
     def _outputs(self, name: str, inputs: Observations) -> torch.Tensor:
-        net: QNetwork = self._nets[name]
-        # Flat inputs need none of SB3's preparation, which costs as much as a layer.
-        return net.q_net(inputs) if self._is_flat else net(inputs)
+        if not self._is_flat:
+            return self._nets[name](inputs)
+        # The same as the network's own call, whose dispatch costs as much as a small layer.
+        *hidden, last = self._layers[name]
+        for weight, bias in hidden:
+            inputs = functional.linear(inputs, weight, bias).relu_()
+        return functional.linear(inputs, *last)
 
     def _by_head(self, name: str, inputs: Observations) -> torch.Tensor:
         return self.heads.split(self._outputs(name, inputs))
@@ -199,8 +215,7 @@ class QLearner:
     def _rewire_inputs(self, ratio: torch.Tensor, shift: torch.Tensor) -> None:
         """Each old standard input is now the new one times `ratio`, plus `shift`."""
         with torch.no_grad():
-            for net in self._nets.values():
-                first: Any = net.q_net[0]
-                columns = first.weight[:, network.flat_columns(net)]
-                first.bias.add_(columns @ shift)
+            for (weight, bias), *_ in self._layers.values():
+                columns = weight[:, network.flat_columns(self._nets["online"])]
+                bias.add_(columns @ shift)
                 columns.mul_(ratio)

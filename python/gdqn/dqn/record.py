@@ -26,6 +26,7 @@ FIXED_ON_RESUME = (
 # What a run of format 1 did, in the keys that it lacks.
 FORMAT_1 = {
     "bridge": "gdqn",
+    "minutes": None,
     "history": 0,
     "joint_actions": True,
     "normalize_rewards": False,

@@ -27,15 +27,20 @@ def resumed_run(
     config: TrainConfig,
     fleet: Fleet,
     games: Games | None,
+    has_new_budget: bool,
     tell: Callable[[str], None],
 ) -> Run:
+    """With `has_new_budget`, all of `minutes` is still to come."""
     folder, history = checkpoint.path.parent, History(**checkpoint.history)
     # A run ends on a whole round, so it may have passed its total by less than one.
-    if config.total_timesteps <= history.timesteps - history.n_agents:
+    total = config.total_timesteps
+    if isinstance(total, int) and total <= history.timesteps - history.n_agents:
         raise GdqnError(
             f"{folder} already has {history.timesteps:,} steps, and --timesteps is the new total, "
             "not the steps to add. Give a larger one."
         )
+    if has_new_budget:
+        history.budget_seconds = 0
     run = Run(config, fleet, games, history)
     for name, trainee in run.practice.trainees.items():
         checkpoint.restore(name, trainee)

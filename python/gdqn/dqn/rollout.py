@@ -1,6 +1,6 @@
 """The one loop that plays games, for training, evaluation and inspection."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 import numpy as np
 
@@ -12,8 +12,8 @@ from gdqn.dqn.actor import Actor
 class Rollout:
     """Resets the games, then plays them in rounds.
 
-    In a round each game is answered once, as soon as it is ready, and plays on while the others
-    are answered. The result lists the games in a fixed order, so timing changes nothing in it.
+    A round is one step of each game. A game is answered as soon as it is ready, and may be rounds
+    ahead of another. The results list the games in a fixed order, so timing changes nothing.
     """
 
     def __init__(self, games: Games, actors: Mapping[str, Actor], seed: int | None = None) -> None:
@@ -28,29 +28,34 @@ class Rollout:
         for source in games.sources:
             source.start_reset(seed)
 
-    def play_round(self, work: Iterable[object] = ()) -> dict[str, Decisions]:
-        """`work` is carried out meanwhile, with a look at the games after each piece of it."""
-        self._replies: list[dict[str, Decisions]] = [{} for _ in self._games.sources]
-        self._waiting = list(range(len(self._replies)))
-        self._answer_ready_games(block=False)
-        for _ in work:
-            self._answer_ready_games(block=False)
-        while self._waiting:
-            self._answer_ready_games(block=True)
-        joined = {}
-        for name, episodes in self.episodes.items():
-            joined[name] = Decisions.join([reply[name] for reply in self._replies])
-            self.transitions[name] = episodes.advance(joined[name])
-        return joined
+    def play_round(self) -> dict[str, Decisions]:
+        return next(self.play_rounds(1))
 
-    def _answer_ready_games(self, block: bool) -> None:
-        if not self._waiting:
-            return
-        for index in list(self._games.ready(self._waiting, block)):
-            self._waiting.remove(index)
+    def play_rounds(
+        self, count: int, work: Iterable[object] = ()
+    ) -> Iterator[dict[str, Decisions]]:
+        """`work` is carried out meanwhile, with a look at the games after each piece of it."""
+        replies: list[list[dict[str, Decisions]]] = [[] for _ in self._games.sources]
+        self._answer_ready_games(replies, count, block=False)
+        for _ in work:
+            self._answer_ready_games(replies, count, block=False)
+        while min(map(len, replies)) < count:
+            self._answer_ready_games(replies, count, block=True)
+        for parts in zip(*replies, strict=True):
+            joined = {name: Decisions.join([part[name] for part in parts]) for name in self._actors}
+            for name, episodes in self.episodes.items():
+                self.transitions[name] = episodes.advance(joined[name])
+            yield joined
+
+    def _answer_ready_games(
+        self, replies: list[list[dict[str, Decisions]]], count: int, block: bool
+    ) -> None:
+        waiting = [index for index, own in enumerate(replies) if len(own) < count]
+        for index in self._games.ready(waiting, block) if waiting else ():
             source = self._games.sources[index]
-            self._replies[index] = reply = source.receive()
+            reply = source.receive()
             source.send({name: self._choose(name, decisions) for name, decisions in reply.items()})
+            replies[index].append(reply)
 
     def _choose(self, name: str, decisions: Decisions) -> np.ndarray:
         self._actors[name].act(decisions)

@@ -13,7 +13,7 @@ SPIKE_RATIO = 10
 # A rare value stands at most this many standard units from the usual one.
 MAX_SPAN = 10
 # An input keeps its scaling until its spread changes by this factor, or its mean by this many
-# standard units. Every change disturbs what the network has learned.
+# standard units. A change disturbs a young network.
 SPREAD_DRIFT, MEAN_DRIFT = 1.5, 0.5
 
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from gymnasium import spaces
 
-from gdqn.bridge.decisions import Decisions
+from gdqn.bridge.decisions import Decisions, grown
 from gdqn.bridge.layout import Layout
 from gdqn.bridge.spaces import flat_part
 from gdqn.dqn.actor import Actor
@@ -51,6 +51,9 @@ class Trainee:
         self._n_agents = max(n_agents, 1)
         # How far epsilon has come along its schedule, from 0 to 1.
         self._explored = 0.0
+        self._progress: float | None = None
+        # False while no step has been worth more than any other, so there is nothing to exploit.
+        self._has_found_reward = not config.normalize_rewards
         self._review_at = 0
 
     @property
@@ -58,17 +61,18 @@ class Trainee:
         """The length from which an ending counts as one, if one has been recognised."""
         return self.replay.time_limit.length if self.replay.time_limit else None
 
-    def start_round(self, progress: float) -> None:
-        """Fixes how the agents act in this round. `progress` runs from 0 to 1 over the run."""
+    def start_rounds(self, count: int, progress: float) -> None:
+        """Fixes how the agents act in these rounds. `progress` runs from 0 to 1 over the run."""
         self._follow_schedules(progress)
         is_learning = self.timesteps >= self.pace.trained_at
         if is_learning and self.timesteps >= self._review_at and self.replay.count:
             self._review()
-        self.learner.start_round()
+        self.learner.start_acting()
         self._has_policy = self.learner.has_learned
         # Drawn for all agents now, so that it does not matter which game answers first.
         n_outputs = sum(self.learner.heads.sizes)
-        self._noise = self._rng.random((self._n_agents, 1 + n_outputs), np.float32)
+        self._noise = self._rng.random((count, self._n_agents, 1 + n_outputs), np.float32)
+        self._noise_used = np.zeros(self._n_agents, np.int64)
 
     def updates(self) -> Iterator[None]:
         """Makes the updates that the transitions so far have earned, and yields after each."""
@@ -93,7 +97,7 @@ class Trainee:
 
     def start_again(self) -> None:
         """Explores afresh, with the weights kept."""
-        self._explored = 0.0
+        self._explored, self._progress = 0.0, None
         self.pace.skip_to(self.timesteps)
         self.review_soon()
 
@@ -127,7 +131,10 @@ class Trainee:
 
     def _exploring_values(self, decisions: Decisions) -> np.ndarray:
         """Epsilon-greedy, with a coin for each agent. SB3 tosses one coin for all of them."""
-        noise = self._noise.take(decisions.agents, axis=0, mode="wrap")
+        agents, (rounds, known_agents, _) = decisions.agents, self._noise.shape
+        self._noise_used = grown(self._noise_used, agents.max() + 1)
+        noise = self._noise[self._noise_used[agents] % rounds, agents % known_agents]
+        self._noise_used[agents] += 1
         coins, random_values = noise[:, :1], noise[:, 1:]
         if not self._has_policy:
             return random_values
@@ -136,9 +143,13 @@ class Trainee:
 
     def _follow_schedules(self, progress: float) -> None:
         config = self.config
-        # Epsilon does not rise again when a run is resumed with more steps.
-        explored = progress / config.exploration_fraction if config.exploration_fraction else 1.0
-        self._explored = min(max(self._explored, explored), 1.0)
+        # Epsilon follows only the gains in progress, so it does not rise again on a resume.
+        gain = max(progress - self._progress, 0) if self._progress is not None else 0
+        self._progress = progress
+        if not config.exploration_fraction:
+            self._explored = 1.0
+        elif self._has_found_reward:
+            self._explored = min(self._explored + gain / config.exploration_fraction, 1.0)
         first, last = config.exploration_initial_eps, config.exploration_final_eps
         self.epsilon = first + (last - first) * self._explored
         first = config.learning_rate
@@ -155,7 +166,9 @@ class Trainee:
             replay.set_time_limit(find_time_limit(replay))
         if config.normalize_rewards:
             rewards, discounts = replay.steps.rewards[rows], replay.steps.discounts[rows]
-            self.learner.fit_values(ValueScale.fitted(rewards, discounts))
+            value_scale = ValueScale.fitted(rewards, discounts)
+            self.learner.fit_values(value_scale)
+            self._has_found_reward = value_scale.is_known
         if self.learner.scaling:
             self.learner.fit_inputs(self._fitted_scaling(len(self.learner.scaling.low)))
         self.learner.finish_fit()

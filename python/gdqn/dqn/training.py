@@ -8,17 +8,18 @@ from pathlib import Path
 from typing import Any
 
 from gdqn import atomic, interrupts
-from gdqn.bridge.decisions import Games
+from gdqn.bridge.decisions import Decisions, Games
 from gdqn.bridge.fleet import Fleet
-from gdqn.dqn import run_folder
+from gdqn.dqn import run_folder, trend
 from gdqn.dqn.actor import Actor
 from gdqn.dqn.best import BestModels, actors_of
 from gdqn.dqn.checkpoint import save_checkpoint
 from gdqn.dqn.config import TrainConfig
 from gdqn.dqn.curve import draw_curve
 from gdqn.dqn.eval_plan import EvaluationPlan
-from gdqn.dqn.evaluation import Evaluation
+from gdqn.dqn.evaluation import HORIZON, Evaluation
 from gdqn.dqn.history import History
+from gdqn.dqn.length import Length
 from gdqn.dqn.practice import Practice
 from gdqn.dqn.progress import Listener, Progress
 from gdqn.dqn.record import write_record
@@ -28,6 +29,8 @@ from gdqn.errors import GdqnError
 # The run's seed fills the low 32 bits of each of these streams of episodes. `gdqn eval --seed`
 # cannot reach them, so its episodes are always unseen.
 PERIODIC_STREAM, FINAL_STREAM, FIRST_TRAINING_STREAM = 1, 2, 3
+# What a budget in time sets aside for writing the run.
+SAVING_SECONDS = 1.0
 
 
 class Run:
@@ -44,14 +47,16 @@ class Run:
         self.n_agents = sum(self.practice.games.agent_counts.values())
         self.history = history or History(self.n_agents)
         self.best = BestModels(list(self.practice.trainees), config, self.history)
-        self._plan = EvaluationPlan(config, self.n_agents, self.history)
+        self.length = Length(config, self.history)
+        counts = list(self.practice.games.agent_counts.values())
+        self._plan = EvaluationPlan(config, counts, self.history, self.length)
 
     def train(self, folder: Path, listener: Listener) -> Evaluation:
         """Saves into `folder`, and returns the final evaluation of the best models."""
         self._folder = folder
         self._saved_at = time.monotonic()
         self._record()
-        self.progress = Progress(folder, self.practice, self.history, self.config, listener)
+        self.progress = Progress(folder, self.practice, self.history, self.length, listener)
         with contextlib.closing(self.progress):
             try:
                 self._learn_and_evaluate()
@@ -62,8 +67,8 @@ class Run:
                 with contextlib.suppress(GdqnError, OSError):  # The first error is the one to tell.
                     self._save(with_curve=True)
                 raise
-        self._save(with_curve=True)
-        return self._finish()
+            self._save(with_curve=True)
+            return self._finish()
 
     def play(self, actors: Mapping[str, Actor], may_stop_early: bool = False) -> Evaluation:
         """A periodic evaluation: the same episodes every time."""
@@ -73,56 +78,62 @@ class Run:
         evaluation.play(self.best.is_clearly_worse if may_stop_early else None)
         self.history.see_endings(evaluation.endings())
         self.history.is_contest |= evaluation.is_contest
+        self.history.evaluation_steps += evaluation.cost
         return evaluation
+
+    @property
+    def _is_unscored(self) -> bool:
+        """With no earlier model to choose from, the final evaluation is the only one needed."""
+        is_planned = self.config.eval_freq == "auto"
+        return is_planned and not any(map(self.best.rank, self.practice.trainees))
 
     def _learn_and_evaluate(self) -> None:
         while True:
-            if not self._is_spent():
+            if not self.length.is_spent():
                 self._learn_until_evaluation()
-            score = self._evaluate()
-            if self._is_spent() or self._is_on_target(score):
+            is_last = self.length.is_spent()
+            if is_last and self._is_unscored:
+                return
+            if self._is_on_target(self._evaluate()) or is_last:
                 return
 
-    def _is_spent(self) -> bool:
-        return self.history.timesteps >= self.config.total_timesteps
-
-    def _schedule(self) -> float:
-        first = self.history.first_timestep
-        return min((self.history.timesteps - first) / (self.config.total_timesteps - first), 1.0)
-
     def _learn_until_evaluation(self) -> None:
-        history, practice = self.history, self.practice
+        history, since, has_seen_ending = self.history, self.history.timesteps, False
         seed = self._seed(FIRST_TRAINING_STREAM + history.resets)
         history.resets += 1
-        start = max(history.timesteps, history.first_timestep + self.config.learning_starts)
-        until, has_seen_ending = start + self._plan.interval(), False
         self.progress.start_training()
-        for reply in practice.rounds(seed, self._schedule):
-            transitions = sum(practice.rollout.transitions.values())
-            history.timesteps += transitions
-            history.n_agents = max(history.n_agents, transitions)
-            for decisions in reply.values():
-                history.see_endings(decisions.endings)
-                has_seen_ending = has_seen_ending or bool(decisions.endings)
-            self.progress.see(reply)
-            if self._is_spent() or (
-                history.timesteps >= until and self._may_pause(has_seen_ending)
-            ):
+        for reply in self.practice.rounds(seed, self.length.progress):
+            self._take_note(reply)
+            has_seen_ending = has_seen_ending or any(part.endings for part in reply.values())
+            if self.length.is_spent() or self._plan.is_due(since, has_seen_ending):
                 break
             if time.monotonic() - self._saved_at >= self.config.checkpoint_seconds:
                 self._save()
         self.progress.report()
 
-    def _may_pause(self, has_seen_ending: bool) -> bool:
-        running = self.practice.rollout.episodes.values()
-        longest = max(int(episodes.lengths.max()) for episodes in running)
-        return self._plan.may_interrupt(has_seen_ending, longest)
+    def _take_note(self, reply: Mapping[str, Decisions]) -> None:
+        history, rollout = self.history, self.practice.rollout
+        transitions = sum(rollout.transitions.values())
+        history.timesteps += transitions
+        history.n_agents = max(history.n_agents, transitions)
+        for name, decisions in reply.items():
+            history.see_endings(decisions.endings)
+            trend.add_round(
+                history.trends.setdefault(name, []), decisions, rollout.transitions[name]
+            )
+            if not history.longest_episode and rollout.episodes[name].lengths.max() > HORIZON:
+                history.is_endless = True
+        self.progress.see(reply)
+        if self.config.minutes and (speed := self.progress.steps_per_second):
+            closing_steps = self._plan.closing_cost(has_rival=not self._is_unscored)
+            # However dear evaluation is, training gets half of the time.
+            reserved = min(closing_steps / speed + SAVING_SECONDS, 30 * self.config.minutes)
+            self.length.reserved_seconds = reserved
 
     def _evaluate(self) -> Score:
         latest = self.practice.models()
         evaluation = self.play(actors_of(latest), may_stop_early=True)
         score = evaluation.score()
-        self.history.episode_length = score.mean_length
         self.best.consider(latest, evaluation.scores(), self.play)
         self.best.save(self._folder, self._epsilon())
         self.progress.log_evaluation(score, evaluation.scores())
@@ -147,6 +158,11 @@ class Run:
         episodes, horizon = self._plan.final_episodes(), self._plan.final_horizon()
         actors, seed = actors_of(self.best.models), self._seed(FINAL_STREAM)
         final = Evaluation(self.practice.games, actors, episodes, seed, horizon).play()
+        if self._is_unscored:
+            for name, score in final.scores().items():
+                self.best.rescore(name, score)
+            self.progress.log_evaluation(final.score(), final.scores())
+            self._save(with_curve=True)
         result = {
             "timesteps": self.history.timesteps,
             "best_model_timesteps": sum(model.timesteps for model in self.best.models.values()),
@@ -163,7 +179,7 @@ class Run:
         folder, history = self._folder, self.history
         with interrupts.held():
             self.progress.update_clock()
-            state = dataclasses.asdict(history)
+            state = dataclasses.asdict(history) | {"budget_seconds": self.length.seconds_used}
             trainees, cards = self.practice.trainees, self.practice.cards()
             self._write_log()
             save_checkpoint(folder / run_folder.CHECKPOINT, trainees, cards, state)

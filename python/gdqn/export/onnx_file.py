@@ -32,22 +32,8 @@ def onnx_file(model: Model, layout: Layout | None = None) -> bytes:
     space = model.q_net.observation_space
     parts = dict(space) if isinstance(space, spaces.Dict) else {INPUT: space}
     keys = list(parts) if isinstance(space, spaces.Dict) else None
-    content = io.BytesIO()
-    with warnings.catch_warnings():
-        # The tracing exporter is deprecated, but its successor needs onnxscript and seconds more.
-        warnings.simplefilter("ignore")
-        torch.onnx.export(
-            _Positional(model.q_net, keys).eval(),
-            tuple(torch.as_tensor(part.sample()[None]) for part in parts.values()),
-            content,  # type: ignore[arg-type]
-            input_names=list(parts),
-            output_names=[OUTPUT],
-            dynamic_axes={name: {0: "batch"} for name in (*parts, OUTPUT)},
-            opset_version=OPSET,
-            dynamo=False,
-        )
-    exported = onnx.load_from_string(content.getvalue())
-    exported.producer_name = PRODUCER
+    inputs = {name: torch.as_tensor(part.sample()[None]) for name, part in parts.items()}
+    exported = traced(_Positional(model.q_net, keys), inputs, [OUTPUT])
     if layout := model.card.layout if model.card else layout:
         about = {
             "observation_names": layout.input_names,
@@ -60,3 +46,26 @@ def onnx_file(model: Model, layout: Layout | None = None) -> bytes:
         texts = {key: orjson.dumps(value).decode() for key, value in about.items()}
         onnx.helper.set_model_props(exported, texts)
     return exported.SerializeToString()
+
+
+def traced(
+    module: torch.nn.Module, inputs: dict[str, torch.Tensor], outputs: list[str]
+) -> onnx.ModelProto:
+    """`inputs` are examples, by name. The first axis of every input and output is free."""
+    content = io.BytesIO()
+    with warnings.catch_warnings():
+        # The tracing exporter is deprecated, but its successor needs onnxscript and seconds more.
+        warnings.simplefilter("ignore")
+        torch.onnx.export(
+            module.eval(),
+            tuple(inputs.values()),
+            content,  # type: ignore[arg-type]
+            input_names=list(inputs),
+            output_names=outputs,
+            dynamic_axes={name: {0: "batch"} for name in (*inputs, *outputs)},
+            opset_version=OPSET,
+            dynamo=False,
+        )
+    exported = onnx.load_from_string(content.getvalue())
+    exported.producer_name = PRODUCER
+    return exported

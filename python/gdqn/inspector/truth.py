@@ -90,7 +90,7 @@ def learn_network(
     truth: Truth, fleet: Fleet, config: TrainConfig, on_check: Callable[[int, Accuracy], None]
 ) -> Learned:
     """DQN on the rays of the running game, as `gdqn train` does it. It never sees Q*."""
-    total = config.total_timesteps
+    total = config.step_budget
     practice = Practice(config, fleet)
     (trainee,) = practice.trainees.values()
     history: dict[int, Accuracy] = {}

@@ -9,7 +9,7 @@ import optuna
 from optuna.exceptions import UpdateFinishedTrialError
 from optuna.trial import FrozenTrial, TrialState
 
-from gdqn.dqn.config import TrainConfig
+from gdqn.dqn.config import AUTO_STEP_CAP, TrainConfig
 from gdqn.sweep.attempt import DivergedError, Progress
 from gdqn.sweep.plan import Plan
 from gdqn.sweep.space import draw, with_values
@@ -96,7 +96,7 @@ class _Trial:
         """Trials are compared on their first seed, at the same tenth of their own length."""
         values = self.trial.user_attrs["values"]
         total = values.get("total_timesteps", self.plan.base.total_timesteps)
-        tenths = int(10 * now.timesteps // total)
+        tenths = int(10 * now.timesteps // (AUTO_STEP_CAP if total == "auto" else total))
         if self._tenths < tenths < 10:
             self._tenths = tenths
             self.trial.report(now.score, tenths)

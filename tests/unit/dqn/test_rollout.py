@@ -44,10 +44,10 @@ class Games:
 
 def test_a_slow_game_holds_up_neither_the_others_nor_the_learner_and_changes_no_result():
     events = []
-    sources = [Scripted(name, events, [([0, 1], [])]) for name in ("slow", "fast")]
+    sources = [Scripted(name, events, [([0, 1], [])] * 2) for name in ("slow", "fast")]
     rollout = Rollout(Games(*sources, slow=[0]), ACTORS)
-    reply = rollout.play_round(events.append("update") for _ in range(2))
-    assert events == ["fast", "update", "update", "slow"]
+    reply, _ = rollout.play_rounds(2, (events.append("update") for _ in range(2)))
+    assert events == ["fast", "update", "fast", "update", "slow", "slow"]
     # Each game's first agent, then the one that it has spawned.
     assert reply["a"].agents.tolist() == [0, 2, 1, 3]
 

@@ -1,0 +1,26 @@
+import numpy as np
+import pytest
+
+from gdqn.dqn.trend import has_improved, is_improving
+
+
+def bins(per_step, per_episode=None):
+    """Without `per_episode`, no episode ends."""
+    episodes = np.zeros(len(per_step)) if per_episode is None else np.full(len(per_step), 10)
+    returns = episodes * (0 if per_episode is None else per_episode)
+    return np.c_[100 * per_step, np.full(len(per_step), 100), returns, episodes].tolist()
+
+
+NOISE = np.random.default_rng(0).normal(0, 0.03, 30)
+RISING, LEVELLED = np.linspace(0, 1, 30), np.minimum(np.linspace(0, 4, 30), 1)
+
+
+@pytest.mark.parametrize("unit", [1e-6, 1, 1e6])
+def test_a_trend_is_told_from_noise_in_any_units(unit):
+    curves = [unit * (curve + NOISE - 5) for curve in (RISING, LEVELLED, 0)]
+    assert [is_improving(bins(curve)) for curve in curves] == [True, False, False]
+    assert [has_improved(bins(curve)) for curve in curves] == [True, True, False]
+
+
+def test_longer_lives_are_a_gain_though_each_step_pays_the_same():
+    assert is_improving(bins(np.ones(30), 100 * RISING))
