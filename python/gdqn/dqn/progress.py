@@ -36,6 +36,8 @@ class Listener:
     # Gets the timesteps, the score over all behaviours, and that of each.
     on_evaluation: Callable[[int, Score, Mapping[str, Score]], None] = lambda *_: None
     tell: Callable[[str], None] = lambda _message: None
+    # Gets each round of training, by behaviour.
+    on_round: Callable[[Mapping[str, Decisions]], None] = lambda _reply: None
 
 
 class Progress:
@@ -72,6 +74,7 @@ class Progress:
         self._reported = (self._history.timesteps, time.monotonic())
 
     def see(self, reply: Mapping[str, Decisions]) -> None:
+        self._listener.on_round(reply)
         for name, decisions in reply.items():
             self._endings[name].extend(x.info for x in decisions.endings if x.counts)
         if time.monotonic() - self._reported[1] >= REPORT_SECONDS:
