@@ -1,7 +1,11 @@
+@icon("icons/controller.svg")
 class_name GdqnAIController
 extends Node
-## The base of an agent. Override [method get_obs], [method get_action_space],
-## [method set_action] and [method reset]; add to [member reward]; call [method end_episode].
+## Makes its parent an agent. Add sensors and [GdqnInputAction] nodes beneath it, override
+## [method reset], and call [method add_reward] and [method end_episode].
+##
+## To observe or act in code, override [method get_obs], or [method get_action_space] and
+## [method set_action].
 ##
 ## Two more methods are used if you write them. [code]get_action_mask() -> Dictionary[/code] gives
 ## a boolean per choice for each discrete key that it lists. [code]needs_decision() -> bool[/code]
@@ -9,11 +13,15 @@ extends Node
 
 ## gdqn's trainer turns this off: it learns from a last state only where time ran out.
 static var observes_every_ending := true
+## Whether any agent has recorded a reward part or a stat. Until then nobody need ask for them.
+static var has_reports := false
 
 ## Agents with the same name share a policy. Give each role, such as "hunter", its own.
 @export var behavior_name := ""
 ## Physics frames per decision for this agent. At 0, the trainer link's Action Repeat applies.
 @export_range(0, 16, 1, "or_greater") var frames_per_decision := 0
+## After this much play an episode ends with the outcome "timeout". At 0 there is no limit.
+@export_range(0, 120, 0.5, "or_greater", "suffix:s") var max_episode_seconds := 0.0
 
 ## The reward earned since the last decision.
 var reward := 0.0
@@ -22,31 +30,83 @@ var done := false
 var ended_this_frame := false
 
 var _ending := {}
+# The prefix keeps these clear of the names in scripts that extend this one.
+var _gdqn_ending_frame := -1
+var _gdqn_rig := GdqnRig.new(self)
+var _gdqn_tally := GdqnTally.new()
 
 
 func _enter_tree() -> void:
 	add_to_group(GdqnAgentGroup.GROUP)
+	_gdqn_rig.enter_tree()
 
 
 ## What the agent sees, such as [code]{"obs": [0.5, velocity, is_on_floor()]}[/code].
+## By default it is what the sensors beneath this node read, under the key "obs".
 func get_obs() -> Dictionary:
-	return {}
+	return _gdqn_rig.observation()
+
+
+## A name for each input, with the keys of [method get_obs] in sorted order.
+func get_obs_names() -> Variant:
+	return _gdqn_rig.observation_names()
 
 
 ## What the agent can do, such as [code]{"move": {"size": 3, "action_type": "discrete"}}[/code].
-## A discrete entry may add [code]"names"[/code], one per value.
+## A discrete entry may add [code]"names"[/code], one per value. By default there is a key for
+## each [GdqnInputAction] beneath this node.
 func get_action_space() -> Dictionary:
-	return {}
+	return _gdqn_rig.action_space()
 
 
 ## Carries out a decision, such as [code]{"move": 2}[/code].
-func set_action(_action: Dictionary) -> void:
-	pass
+func set_action(action: Dictionary) -> void:
+	_gdqn_rig.act(action)
 
 
-## Starts a new episode.
+## Puts the game back as it is at the start of an episode.
 func reset() -> void:
 	pass
+
+
+## Puts the parent back where it started, at rest. Call it from [method reset].
+func return_to_start() -> void:
+	_gdqn_rig.return_to_start()
+
+
+## Adds to the reward. TensorBoard shows each [param part], such as "coin", by itself.
+func add_reward(value: float, part := "") -> void:
+	reward += value
+	if part:
+		has_reports = true
+		_gdqn_tally.add_part(part, value)
+
+
+## Notes any other number for TensorBoard. Values with one [param stat] are averaged.
+func record_stat(stat: String, value: float) -> void:
+	has_reports = true
+	_gdqn_tally.add_stat(stat, value)
+
+
+## The sum of each reward part since the last call.
+func take_reward_parts() -> Dictionary:
+	return _gdqn_tally.take_parts()
+
+
+## The mean of each stat since the last call.
+func take_stats() -> Dictionary:
+	return _gdqn_tally.take_stats()
+
+
+## The sensors and input actions beneath this node.
+func get_gdqn_rig() -> GdqnRig:
+	return _gdqn_rig
+
+
+## Starts a new episode without ending one: calls [method reset] and restarts the time limit.
+func restart_episode() -> void:
+	_gdqn_rig.restart_clock()
+	reset()
 
 
 func get_reward() -> float:
@@ -59,8 +119,13 @@ func get_reward() -> float:
 func end_episode(outcome: String, is_success: bool, truncated := false) -> void:
 	if ended_this_frame:
 		reward = 0.0  # It was meant for the episode that is already over.
+		_gdqn_tally.parts.clear()
 		return
+	var is_same_frame := _gdqn_ending_frame == Engine.get_physics_frames()
+	_gdqn_ending_frame = Engine.get_physics_frames()
 	if done and _ending:
+		if not is_same_frame:  # Nobody takes the endings while a person plays.
+			_restart_after_ending()
 		return
 	done = true
 	_ending = {"outcome": outcome, "is_success": is_success, "TimeLimit.truncated": truncated}
@@ -68,11 +133,7 @@ func end_episode(outcome: String, is_success: bool, truncated := false) -> void:
 		_ending["terminal_observation"] = get_obs()
 	if truncated and has_method(&"get_action_mask"):
 		_ending["terminal_mask"] = call(&"get_action_mask")
-	var earned := reward
-	reset()
-	# A reset() that clears these must not take the ending or its reward away.
-	reward = earned
-	done = true
+	_restart_after_ending()
 
 
 func get_info() -> Dictionary:
@@ -90,3 +151,13 @@ func set_done_false() -> void:
 
 func zero_reward() -> void:
 	reward = 0.0
+
+
+## A reset() that clears the reward or done must not take the ending or its reward away.
+func _restart_after_ending() -> void:
+	var earned := reward
+	var parts := _gdqn_tally.take_parts()
+	restart_episode()
+	reward = earned
+	_gdqn_tally.parts = parts
+	done = true

@@ -1,3 +1,4 @@
+@icon("icons/policy_player.svg")
 class_name GdqnPolicyPlayer
 extends Node
 ## Drives the scene's agents with a trained policy, in plain GDScript. Add it and pick the file.

@@ -15,6 +15,8 @@ RECORD = ".installed.json"
 RECORD_VERSION = 1
 # Godot ignores a file with this suffix, so its class_name clashes with nothing.
 NEW_SUFFIX = ".new"
+# Godot offers script templates only from this folder at the top of a project.
+TEMPLATES = "script_templates/"
 
 
 @dataclass
@@ -28,6 +30,15 @@ class Installation:
     to_merge: list[str] = field(default_factory=list)
 
 
+def addon_files(source: Path = paths.GODOT_PROJECT / FOLDER) -> dict[str, bytes]:
+    """Each file of the addon, by its path inside the addon's folder."""
+    return {
+        path.relative_to(source).as_posix(): path.read_bytes()
+        for path in sorted(source.rglob("*"))
+        if path.is_file() and (path.name == ".gdignore" or not path.name.startswith("."))
+    }
+
+
 def install_addon(project: Path, source: Path = paths.GODOT_PROJECT / FOLDER) -> Installation:
     """`project` is a project's folder or its project.godot."""
     project = paths.typed(project).absolute()
@@ -39,28 +50,34 @@ def install_addon(project: Path, source: Path = paths.GODOT_PROJECT / FOLDER) ->
     if done.path.resolve() == source.resolve():
         return done
     before = _read_record(done.path / RECORD)
-    ours = {
-        path.name: path.read_bytes()
-        for path in sorted(source.iterdir())
-        if path.is_file() and not path.name.startswith(".")
-    }
+    ours = addon_files(source)
     for name, content in ours.items():
         _place(done, name, content, before.get(name))
-    for path in sorted(done.path.iterdir()):
-        is_retired = path.name in before and path.name not in ours and path.is_file()
-        if is_retired and _hash(path.read_bytes()) == before[path.name]:
+    for path in sorted(done.path.rglob("*")):
+        name = path.relative_to(done.path).as_posix()
+        is_retired = name in before and name not in ours and path.is_file()
+        if is_retired and _hash(path.read_bytes()) == before[name]:
             path.unlink()
-            done.removed.append(path.name)
+            done.removed.append(name)
+    _offer_templates(project, ours)
     record = {"version": RECORD_VERSION, "files": {name: _hash(x) for name, x in ours.items()}}
     atomic.write_bytes(done.path / RECORD, orjson.dumps(record, option=orjson.OPT_INDENT_2))
     return done
+
+
+def _offer_templates(project: Path, ours: dict[str, bytes]) -> None:
+    """A template that is there is the user's to edit, so it stays."""
+    for name, content in ours.items():
+        if name.startswith(TEMPLATES) and not (project / name).exists():
+            atomic.write_bytes(project / name, content)
 
 
 def _place(done: Installation, name: str, content: bytes, installed: str | None) -> None:
     path = done.path / name
     found = _hash(path.read_bytes()) if path.exists() else None
     # Scenes refer to a script by the id in its .uid file, so one that exists must stay.
-    if found == _hash(content) or (found and path.suffix == ".uid"):
+    # Each version of Godot rewrites .import files in its own way.
+    if found == _hash(content) or (found and path.suffix in (".uid", ".import")):
         return
     if found in (None, installed):
         atomic.write_bytes(path, content)

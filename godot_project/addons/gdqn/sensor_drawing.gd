@@ -1,0 +1,86 @@
+@tool
+class_name GdqnSensorDrawing
+extends Node2D
+## The lines that one sensor draws over a 2D or 3D world, in global coordinates.
+
+const LINE_WIDTH := 2.0
+## One for each channel of a sensor, in order.
+const COLORS: Array[Color] = [
+	Color("ff5d73"), Color("ffd23f"), Color("5ce1e6"), Color("c792ff"), Color("8cf08c")
+]
+## For a ray or a cell that senses nothing.
+const IDLE := Color(1, 1, 1, 0.25)
+
+var _sensor: Node
+## Two points, Vector2 or Vector3, and one colour for each line.
+var _points := []
+var _colors := PackedColorArray()
+var _mesh: ImmediateMesh
+
+
+func _init(sensor: Node = null) -> void:
+	_sensor = sensor
+	top_level = true
+	z_index = RenderingServer.CANVAS_ITEM_Z_MAX
+
+
+func _physics_process(_delta: float) -> void:
+	if _sensor == null:
+		return
+	var before := [_points, _colors]
+	_points = []
+	_colors = PackedColorArray()
+	_sensor.draw(self)
+	# An idle editor must not redraw.
+	if before != [_points, _colors]:
+		queue_redraw()
+		_build_mesh()
+
+
+func _draw() -> void:
+	if _points and _points[0] is Vector2:
+		draw_multiline_colors(PackedVector2Array(_points), _colors, LINE_WIDTH)
+
+
+static func color_of(channel: int) -> Color:
+	return IDLE if channel < 0 else COLORS[channel % COLORS.size()]
+
+
+## Both ends are Vector2, or both are Vector3.
+func line(from: Variant, to: Variant, color: Color) -> void:
+	_points.append_array([from, to])
+	_colors.append(color)
+
+
+## A closed line through [param corners].
+func outline(corners: Array, color: Color) -> void:
+	for index in corners.size():
+		line(corners[index - 1], corners[index], color)
+
+
+func _build_mesh() -> void:
+	if _mesh:
+		_mesh.clear_surfaces()
+	if _points.is_empty() or _points[0] is Vector2:
+		return
+	if _mesh == null:
+		_add_mesh()
+	_mesh.surface_begin(Mesh.PRIMITIVE_LINES)
+	for index in _points.size():
+		_mesh.surface_set_color(_colors[index >> 1])
+		_mesh.surface_add_vertex(_points[index])
+	_mesh.surface_end()
+
+
+func _add_mesh() -> void:
+	var material := StandardMaterial3D.new()
+	material.shading_mode = BaseMaterial3D.SHADING_MODE_UNSHADED
+	material.transparency = BaseMaterial3D.TRANSPARENCY_ALPHA
+	material.vertex_color_use_as_albedo = true
+	material.vertex_color_is_srgb = true
+	_mesh = ImmediateMesh.new()
+	var instance := MeshInstance3D.new()
+	instance.mesh = _mesh
+	instance.material_override = material
+	instance.cast_shadow = GeometryInstance3D.SHADOW_CASTING_SETTING_OFF
+	add_child(instance)
