@@ -43,11 +43,10 @@ def gdqn(tmp_path, monkeypatch):
 
 
 def export_test_game(godot, name, folder, addon=None):
-    from gdqn import paths
     from gdqn.engine import export_game
+    from gdqn.export.addon import addon_files
 
-    own = (paths.GODOT_PROJECT / "addons" / "gdqn").iterdir()
-    addon = addon or {path.name: path.read_bytes() for path in own if path.is_file()}
+    addon = addon or addon_files()
     files = {f"addons/gdqn/{file}": content for file, content in addon.items()}
     return export_game(godot, folder / name, Path(__file__).parent / "games" / name, files)
 

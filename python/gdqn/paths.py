@@ -22,6 +22,7 @@ def project_setting(key: str) -> str:
 
 
 RUNS = Path("logs/sb3")
+SWEEPS = Path("logs/sweeps")
 DEFAULT_RUN = RUNS / f"{project_setting('config/name').lower()}_dqn"
 
 

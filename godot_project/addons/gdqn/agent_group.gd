@@ -41,6 +41,8 @@ static func set_seed(agent: Node, run_seed: int, number: int) -> void:
 static func reset(agent: Node) -> void:
 	if "needs_reset" in agent:
 		agent.needs_reset = true
+	elif agent is GdqnAIController:
+		agent.restart_episode()
 	elif agent.has_method(&"reset"):
 		agent.reset()
 

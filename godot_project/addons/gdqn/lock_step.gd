@@ -43,6 +43,6 @@ func finish_decisions() -> void:
 func _restart_early_ones() -> void:
 	for seat in _early:
 		if seat.is_present() and not seat.is_playing:
-			seat.agent.reset()
+			GdqnAgentGroup.reset(seat.agent)
 			seat.forget()
 	_early.clear()

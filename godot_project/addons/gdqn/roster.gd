@@ -11,15 +11,15 @@ var seats: Array[GdqnSeat] = []
 var endings: Array[GdqnEnding] = []
 ## Why an agent cannot be driven; empty when all can.
 var problem := ""
-## Set it while the whole scene is being replaced, which is no agent's own doing.
-var is_scene_leaving := false
 
 var _tree: SceneTree
 var _action_repeat: int
 var _find_agents: Callable
 var _has_changed := true
 var _group_size := 0
-var _has_scene_ended_an_episode := false
+## Sets of [GdqnCopyTree]: where the scene is being replaced, and where it has ended an episode.
+var _leaving := {}
+var _with_ending := {}
 var _just_ended: Array[GdqnSeat] = []
 
 
@@ -62,13 +62,18 @@ func end(seat: GdqnSeat) -> void:
 	var reward := seat.take_reward()
 	endings.append(GdqnEnding.new(seat, reward, GdqnAgentGroup.take_ending(seat.agent)))
 	seat.has_ended_before = true
-	_has_scene_ended_an_episode = true
+	_with_ending[seat.copy] = true
 
 
 func take_endings() -> Array[GdqnEnding]:
 	var taken := endings
 	endings = []
 	return taken
+
+
+## Call it as a whole scene is replaced, which is no agent's own doing.
+func note_scene_leaving(copy: GdqnCopyTree) -> void:
+	_leaving[copy] = true
 
 
 ## Lets go of the agents that have left, and seats the new ones.
@@ -88,9 +93,9 @@ func refresh() -> void:
 		else:
 			_dismiss(seat)
 	seats = staying
-	if is_scene_leaving:
-		is_scene_leaving = false
-		_has_scene_ended_an_episode = false
+	for copy: GdqnCopyTree in _leaving:
+		_with_ending.erase(copy)
+	_leaving.clear()
 	for agent: Node in newcomers.values():
 		_seat(agent)
 
@@ -103,6 +108,9 @@ func _seat(agent: Node) -> void:
 	var seat := GdqnSeat.new(agent, _action_repeat)
 	seats.append(seat)
 	agent.tree_exiting.connect(_on_exiting.bind(weakref(seat)))
+	var scene := seat.copy.current_scene
+	if scene and not scene.tree_exiting.is_connected(note_scene_leaving):
+		scene.tree_exiting.connect(note_scene_leaving.bind(seat.copy))
 	GdqnAgentGroup.hand_to_model(agent)
 	seated.emit(seat)
 
@@ -114,7 +122,7 @@ func _dismiss(seat: GdqnSeat) -> void:
 	seat.total_reward += seat.parting_reward
 	var ending := GdqnEnding.new(seat, seat.parting_reward, info)
 	ending.is_last = true
-	var is_interrupted := is_scene_leaving and _has_scene_ended_an_episode
+	var is_interrupted := _leaving.has(seat.copy) and _with_ending.has(seat.copy)
 	if not has_own_ending and (seat.has_ended_before or is_interrupted):
 		ending.counts = false
 		info["TimeLimit.truncated"] = is_interrupted or seat.parting_reward == 0.0
@@ -144,4 +152,4 @@ func _on_exiting(reference: WeakRef) -> void:
 	seat.parting_info = null
 	if is_done:
 		seat.parting_info = GdqnAgentGroup.info_of(seat.agent)
-		_has_scene_ended_an_episode = true
+		_with_ending[seat.copy] = true

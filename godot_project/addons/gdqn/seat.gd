@@ -3,6 +3,8 @@ extends RefCounted
 ## One agent in a [GdqnRoster]: when it decides next, and how far its episode has come.
 
 var agent: Node
+## The copy of the scene that it plays in, or the whole tree.
+var copy: GdqnCopyTree
 ## Its behaviour and its number within that, for a trainer. A freed agent's number is used again.
 var behavior: GdqnBehavior
 var id := -1
@@ -32,6 +34,7 @@ var _can_zero_reward: bool
 
 func _init(node: Node, action_repeat: int) -> void:
 	agent = node
+	copy = GdqnCopies.tree_of(node)
 	var has_own_pace: bool = node is GdqnAIController and node.frames_per_decision > 0
 	period = node.frames_per_decision if has_own_pace and action_repeat > 0 else action_repeat
 	can_end = node.has_method(&"get_done")

@@ -1,3 +1,4 @@
+@icon("icons/trainer_link.svg")
 class_name GdqnTrainerLink
 extends Node
 ## Connects the scene's agents to a trainer: gdqn, or the stock godot-rl wrapper.
@@ -13,6 +14,9 @@ signal trainer_arrived(settings: Dictionary)
 const RETRY_MSEC := 250
 ## The group of every [GdqnPolicyPlayer] that is playing.
 const PLAYERS := &"gdqn_policy_players"
+
+## Copies of a scene each have a link. The first one connects, and speaks for them all.
+static var _links: Array[GdqnTrainerLink] = []
 
 ## Physics frames per decision. Use 0 for a turn-based game, which advances inside
 ## [code]set_action()[/code] and then runs as fast as the trainer asks.
@@ -50,8 +54,9 @@ var _next_dial_msec := 0
 
 func _enter_tree() -> void:
 	# Before any _ready(), so that what the scene draws at its start repeats too.
-	if GdqnArguments.are_from_trainer() and not is_training():
+	if GdqnArguments.are_from_trainer() and not is_training() and _links.is_empty():
 		seed(int(_arguments["env_seed"]))
+	_links.append(self)
 
 
 func _ready() -> void:
@@ -65,12 +70,19 @@ func _ready() -> void:
 
 
 func _exit_tree() -> void:
+	_links.erase(self)
 	if is_training():
-		GdqnSession.current.cast.roster.is_scene_leaving = true
+		GdqnSession.current.cast.roster.note_scene_leaving(GdqnCopies.tree_of(self))
 
 
 func _process(_delta: float) -> void:
-	if is_training() or not (is_launched_by_trainer() or listen_in_editor and _runs_from_editor):
+	if is_training():
+		set_process(false)
+		return
+	if (
+		self != _links[0]
+		or not (is_launched_by_trainer() or listen_in_editor and _runs_from_editor)
+	):
 		return
 	var status := _wire.status()
 	if status == StreamPeerTCP.STATUS_CONNECTED:
@@ -107,6 +119,8 @@ func profile() -> Dictionary:
 		"action_repeat": action_repeat,
 		"godot": Engine.get_version_info()["string"],
 	}
+	if GdqnCopies.total:
+		declared["copies"] = GdqnCopies.total
 	if game_name:
 		declared["game"] = game_name
 	if parameters.has("level"):
@@ -121,7 +135,8 @@ func _greet() -> void:
 	for key: String in parameters:  # The command line has only text.
 		if _settings[key] is String and parameters[key] is not String:
 			_settings[key] = JSON.parse_string(_settings[key])
-	trainer_arrived.emit(_settings)
+	for link: GdqnTrainerLink in _links.duplicate():
+		link.trainer_arrived.emit(_settings)
 	if _refusal:
 		_wire.receive()
 		_wire.send_json(GdqnWire.error(_refusal))

@@ -41,6 +41,8 @@ class Profile:
     independent_agents: bool = False
     action_repeat: int | None = None
     godot: str | None = None
+    # How many copies of a scene its GdqnCopies nodes run.
+    copies: int = 0
 
 
 def read_profile(env_info: dict[str, Any]) -> Profile:
@@ -56,6 +58,7 @@ def read_profile(env_info: dict[str, Any]) -> Profile:
         independent_agents=bool(about.get("independent_agents")),
         action_repeat=about.get("action_repeat"),
         godot=about.get("godot"),
+        copies=int(about.get("copies", 0)),
     )
 
 

@@ -15,6 +15,8 @@ def fingerprint(fleet: Fleet) -> dict[str, str] | None:
     if options.env_path:
         packs = [executable.with_suffix(".pck"), *executable.parents[1].glob("Resources/*.pck")]
         marks["the game's binary"] = _digest(next(filter(Path.is_file, packs), executable))
+    if fleet.project:
+        marks["the project"] = fleet.project.fingerprint()
     for text in [options.level or "", *(x.rpartition("=")[2] for x in options.game_args)]:
         if _is_file(text):
             marks[f"the file {Path(text).name}"] = _digest(Path(text))

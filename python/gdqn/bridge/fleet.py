@@ -1,10 +1,11 @@
 """All the game processes of one command."""
 
+import contextlib
 import os
 import select
 import sys
 import weakref
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, Self
 
@@ -15,10 +16,11 @@ from gdqn.bridge.game import Game
 from gdqn.bridge.game_log import GameLog
 from gdqn.bridge.layout import Layout
 from gdqn.bridge.numbering import Numbered
-from gdqn.bridge.options import GameOptions
-from gdqn.bridge.process import find_executable
+from gdqn.bridge.options import GAME_KEYS, GameOptions
+from gdqn.bridge.process import Program, find_executable
 from gdqn.bridge.wire import WATCH_INTERVAL
-from gdqn.engine import cached_game
+from gdqn.engine import cached_game, find_godot
+from gdqn.engine.user_project import UserProject
 from gdqn.errors import GdqnError
 
 EXIT_PATIENCE = 1.0
@@ -37,22 +39,34 @@ class Fleet:
         options: GameOptions,
         godot: Path | None = None,
         tell: Callable[[str], None] = lambda _message: None,
+        project: UserProject | None = None,
     ) -> None:
+        """`project` is one that is already open, for games that must not follow later edits."""
         self.options = options
         self.games: list[Game] = []
         self.sources: Sequence[Source] = []
         self.log = GameLog(tell)
-        self.executable: Path | None = None
+        self.program: Program | None = None
+        self.project = project
+        self._owns_project = project is None
         self._tell = tell
         self._has_told_of_delay = False
-        if options.editor and options.env_path:
-            raise GdqnError("--editor and --env-path name two games. Leave one of them out.")
-        if options.env_path:
-            self.executable = find_executable(options.env_path)
+        _check_game_keys(options)
+        if options.project:
+            self.project = project or open_project(options, godot, tell)
+            self.program = Program(
+                self.project.godot.path, self.project.arguments, self.project.folder
+            )
+        elif options.env_path:
+            self.program = Program(find_executable(options.env_path))
         elif not options.editor:
-            self.executable = cached_game(godot, tell)
+            self.program = Program(cached_game(godot, tell))
         weakref.finalize(self, _stop, self.games, 0)
         self._launch(cameras=False)
+
+    @property
+    def executable(self) -> Path | None:
+        return self.program.executable if self.program else None
 
     @property
     def max_episode_steps(self) -> int | None:
@@ -65,7 +79,8 @@ class Fleet:
         if self.options.editor:
             self._tell(f"Waiting on port {self.options.port}: press Play in the Godot editor.")
         first = self.games[0]
-        first.connect(lock_step)
+        with self._start_explained():
+            first.connect(lock_step)
         self.profile: Profile = first.profile
         self.behaviors: dict[str, Behavior] = first.behaviors
         self.layouts = {name: behavior.layout for name, behavior in first.behaviors.items()}
@@ -105,9 +120,14 @@ class Fleet:
             returns |= {first + agent: value for agent, value in zip(callees, values, strict=False)}
         return [returns[agent] for agent in wanted]
 
-    def close(self) -> None:
+    def stop_games(self) -> None:
         _stop(self.games, EXIT_PATIENCE if self.sources else 0)
         self.log.flush()
+
+    def close(self) -> None:
+        self.stop_games()
+        if self.project and self._owns_project:
+            self.project.release()
 
     def __enter__(self) -> Self:
         return self
@@ -123,12 +143,30 @@ class Fleet:
             for index in range(self.options.process_count()):
                 draws = cameras or (self.options.viz and index == 0)
                 with interrupts.held():
-                    self.games.append(Game(self.executable, self.options, index, draws, self.log))
+                    self.games.append(Game(self.program, self.options, index, draws, self.log))
         except BaseException:
             self.close()
             raise
 
+    @contextlib.contextmanager
+    def _start_explained(self) -> Iterator[None]:
+        """Godot plays on without a script that it cannot parse, which is no game to learn from."""
+        try:
+            yield
+        except GdqnError:
+            if not (self.project and self.log.has_failed_to_load):
+                raise
+        if self.project and self.log.has_failed_to_load:
+            self.stop_games()
+            errors = "".join(f"\n  {error}" for error in self.log.errors())
+            causes = "".join(f"\n{cause}" for cause in self.project.likely_causes())
+            raise GdqnError(f"{self.project.scene} does not load. Fix this first:{errors}{causes}")
+
     def _check_parameters(self) -> None:
+        if (self.options.copies or 1) > 1 and not (self.project or self.profile.copies):
+            raise GdqnError(
+                "--copies needs --project, or a game with a GdqnCopies node. Leave it out."
+            )
         for name in ("level", "rewards"):
             if getattr(self.options, name) and name not in self.profile.parameters:
                 raise GdqnError(
@@ -156,6 +194,27 @@ class Fleet:
                 "Every step is slow because the game holds its messages back. Update its Godot RL "
                 "Agents plugin, or add stream.set_no_delay(true) after it connects in sync.gd."
             )
+
+
+def open_project(
+    options: GameOptions, godot: Path | None, tell: Callable[[str], None]
+) -> UserProject:
+    assert options.project
+    editor = find_godot(godot, tell)
+    project = UserProject(options.project, options.scene, options.copies, editor, tell)
+    for warning in project.warnings():
+        tell(warning)
+    return project
+
+
+def _check_game_keys(options: GameOptions) -> None:
+    flags = sorted(f"--{key.replace('_', '-')}" for key in GAME_KEYS if getattr(options, key))
+    if len(flags) > 1:
+        raise GdqnError(f"{flags[0]} and {flags[1]} name two games. Leave one of them out.")
+    if options.editor and options.copies:
+        raise GdqnError(
+            "--copies cannot change the editor's game. Use --project, or add a GdqnCopies node."
+        )
 
 
 def has_display() -> bool:

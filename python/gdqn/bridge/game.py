@@ -1,7 +1,6 @@
 """One running game, spoken to in the godot-rl protocol."""
 
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
@@ -15,7 +14,7 @@ from gdqn.bridge.frozen_camera import FrozenCamera
 from gdqn.bridge.game_log import GameLog
 from gdqn.bridge.messages import read_message
 from gdqn.bridge.options import GameOptions
-from gdqn.bridge.process import GameProcess
+from gdqn.bridge.process import GameProcess, Program
 from gdqn.bridge.stock_reset import LateStarts, observations_after_reset
 from gdqn.bridge.wire import GameLost, Wire
 from gdqn.errors import GdqnError
@@ -41,9 +40,9 @@ class Game:
     profile = Profile()
 
     def __init__(
-        self, executable: Path | None, options: GameOptions, index: int, draws: bool, log: GameLog
+        self, program: Program | None, options: GameOptions, index: int, draws: bool, log: GameLog
     ) -> None:
-        """With no `executable`, waits for the editor's game, which may pause for any time."""
+        """With no `program`, waits for the editor's game, which may pause for any time."""
         self._options, self._index, self._log = options, index, log
         # Among the agents of all processes, the number of this one's first. It seeds them.
         self.first_agent = 0
@@ -52,13 +51,13 @@ class Game:
         self._unclaimed: dict[str, Decisions] | None = None
         self._has_stepped = False
         self.process: GameProcess | None = None
-        if executable is None:
+        if program is None:
             self.wire = Wire(options.port, None, lambda: None)
             return
         self.wire = Wire(0, options.reply_timeout, self._watch)
         try:
             arguments = options.arguments_for(index, self.wire.port, draws)
-            self.process = GameProcess(executable, arguments, log)
+            self.process = GameProcess(program, arguments, log)
         except BaseException:
             self.wire.close()
             raise

@@ -14,6 +14,10 @@ KEPT_LINES = 5_000
 # Leaks that Godot reports "at exit" are no fault of play.
 _ERROR = re.compile(r"(?:SCRIPT |USER |USER SCRIPT |SHADER )?ERROR: (?!.*\bat exit)")
 _PLACE = re.compile(r"\s+(?:at: |\[\d+\] )(.*)")
+# A script, a scene or an asset that did not load. The game then runs on without it.
+_NOT_LOADED = re.compile(
+    r"Parse Error|Compile Error|Failed (?:to load script|loading (?:resource|scene))"
+)
 # Only a debug build has GDScript's run-time checks, and so their messages.
 _ANY_BUILD, _DEBUG_BUILD = b"GDScriptFunction", b"Invalid operands '"
 
@@ -23,6 +27,7 @@ class GameLog:
 
     def __init__(self, tell: Callable[[str], None] = lambda _message: None) -> None:
         self.error_count = 0
+        self.has_failed_to_load = False
         self._tell = tell
         # The first errors that differ, each with the indented lines below it.
         self._errors: dict[str, list[str]] = {}
@@ -60,6 +65,8 @@ class GameLog:
 
     def _add_error(self, line: str) -> list[str] | None:
         self.error_count += 1
+        if _NOT_LOADED.search(line):
+            self.has_failed_to_load = True
         if line in self._errors or len(self._errors) == SHOWN_ERRORS:
             return None
         self._errors[line] = []

@@ -5,14 +5,18 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import psutil
-from pydantic import AfterValidator, BeforeValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo
 
 from gdqn import paths
+from gdqn.engine.project_file import project_folder, scene_id
 from gdqn.seeds import MAX_SEED
 from gdqn.settings import Settings, canonical
 
 EDITOR_PORT = 11008
 MAX_ARENAS = 4096
+MAX_COPIES = 1024
+# Each of these keys names a game, so only one may be set.
+GAME_KEYS = ("env_path", "project", "editor")
 
 
 def level_id(level: Any) -> Any:
@@ -37,6 +41,12 @@ def _given_rewards(rewards: Any) -> Any:
     return {canonical(name): value for name, value in rewards.items() if value is not None}
 
 
+def _scene_in_project(scene: str, info: ValidationInfo) -> str:
+    if info.data.get("project") is None:
+        raise ValueError("a scene needs its project, so give --project too")
+    return scene_id(scene, info.data["project"])
+
+
 def argument_key(argument: str) -> str:
     """`--level=cave` gives `level`."""
     return argument.partition("=")[0].lstrip("-")
@@ -48,6 +58,9 @@ class GameOptions(Settings):
     env_path: Annotated[Path, AfterValidator(lambda path: paths.typed(path).absolute())] | None = (
         None
     )
+    project: Annotated[Path, AfterValidator(project_folder)] | None = None
+    scene: Annotated[str, AfterValidator(_scene_in_project)] | None = None
+    copies: int | None = Field(None, ge=1, le=MAX_COPIES)
     editor: bool = False
     viz: bool = False
     seed: int = Field(0, ge=0, le=MAX_SEED)
@@ -65,6 +78,14 @@ class GameOptions(Settings):
     rewards: Annotated[dict[str, float], BeforeValidator(_given_rewards)] = Field(
         default_factory=dict
     )
+
+    def game_flags(self) -> list[str]:
+        """The flags that name this game again. A model knows its own scene and copies."""
+        if self.project:
+            return ["--project", str(self.project)]
+        if self.env_path:
+            return ["--env-path", str(self.env_path)]
+        return ["--editor"] if self.editor else []
 
     def process_count(self) -> int:
         """One game a core, unless told otherwise. The editor runs only one."""
@@ -95,4 +116,6 @@ class GameOptions(Settings):
             arguments += ["--always-on-top", "--position", place]
         if self.action_repeat:
             arguments.append(f"--action_repeat={self.action_repeat}")
+        if self.copies:
+            arguments.append(f"--gdqn_copies={self.copies}")
         return arguments + self.game_args

@@ -6,7 +6,8 @@ import subprocess
 import sys
 import threading
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -51,8 +52,17 @@ def find_executable(env_path: Path) -> Path:
     )
 
 
+@dataclass(frozen=True)
+class Program:
+    """How a game is started."""
+
+    executable: Path
+    arguments: Sequence[str] = ()
+    folder: Path | None = None
+
+
 class GameProcess:
-    def __init__(self, executable: Path, arguments: list[str], log: GameLog | None = None) -> None:
+    def __init__(self, program: Program, arguments: list[str], log: GameLog | None = None) -> None:
         self._log = log or GameLog()
         self._lines: deque[str] = deque(maxlen=KEPT_LINES)
         self._watchdog = subprocess.Popen(
@@ -65,7 +75,8 @@ class GameProcess:
         )
         try:
             self._game = subprocess.Popen(
-                [executable, *arguments],
+                [program.executable, *program.arguments, *arguments],
+                cwd=program.folder,
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.STDOUT,
@@ -74,7 +85,8 @@ class GameProcess:
         except OSError as error:
             self._watchdog.communicate()
             raise GdqnError(
-                f"Cannot start {executable}: {error.strerror}. Export the game for this system."
+                f"Cannot start {program.executable}: {error.strerror}. "
+                "Export the game for this system."
             ) from None
         assert self._watchdog.stdin
         self._watchdog.stdin.write(str(self._game.pid).encode())

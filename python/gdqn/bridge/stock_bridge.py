@@ -32,14 +32,16 @@ class StockBridge(VecEnvGames):
 
     def __init__(self, fleet: Fleet) -> None:
         name = only_behavior(fleet, "--bridge godot-rl")
-        if fleet.executable is None:
-            raise GdqnError("--bridge godot-rl needs an exported game. Give it with --env-path.")
+        if fleet.program is None:
+            raise GdqnError(
+                "--bridge godot-rl starts the game itself. Give --project or --env-path."
+            )
         if fleet.layouts[name].sends_mask:
             raise GdqnError(
                 "godot-rl does not pass on get_action_mask(). Leave out --bridge, or send the mask "
                 "as the observation 'action_mask'."
             )
-        fleet.close()
+        fleet.stop_games()
         self._fleet = fleet
         self._count = fleet.options.process_count()
         self._port = free_ports(self._count)
@@ -95,7 +97,7 @@ class StockBridge(VecEnvGames):
 
     def _launch(self, index: int) -> GameProcess:
         fleet = self._fleet
-        assert fleet.executable
+        assert fleet.program
         has_cameras = any(layout.cameras for layout in fleet.layouts.values())
         draws = has_cameras or (fleet.options.viz and index == 0)
         arguments = fleet.options.arguments_for(index, self._port + index, draws)
@@ -104,7 +106,7 @@ class StockBridge(VecEnvGames):
             if key in fleet.profile.parameters:
                 text = value if isinstance(value, str) else orjson.dumps(value).decode()
                 arguments.append(f"--{key}={text}")
-        return GameProcess(fleet.executable, arguments, fleet.log)
+        return GameProcess(fleet.program, arguments, fleet.log)
 
     def _break_in(self) -> None:
         """Makes the stock wrapper's wait fail."""

@@ -29,6 +29,8 @@ class Wanted:
     game_args: Sequence[str] = ()
     # For the editor's game, which is not known in advance, and for a command that needs none.
     is_any_game: bool = False
+    project: Path | None = None
+    scene: str | None = None
 
     @classmethod
     def of(cls, flags: dict, overrides: list[str] | None = None) -> Wanted:
@@ -37,7 +39,14 @@ class Wanted:
 
         given = {key: value for key, value in flags.items() if value is not None}
         options = validated(GameOptions, merged(given, parse_overrides(overrides or ())))
-        return cls(options.level, options.env_path, options.game_args, options.editor)
+        return cls(
+            options.level,
+            options.env_path,
+            options.game_args,
+            options.editor,
+            options.project,
+            options.scene,
+        )
 
 
 def choose_models(given: str | None, wanted: Wanted) -> Models:
@@ -47,6 +56,8 @@ def choose_models(given: str | None, wanted: Wanted) -> Models:
 
     if given:
         return load_models(given)
+    if wanted.project:
+        return _for_project(wanted, wanted.project)
     if wanted.env_path:
         return _for_binary(wanted, wanted.env_path)
     return _for_bundled_game(wanted)
@@ -93,8 +104,33 @@ def _for_bundled_game(wanted: Wanted) -> Models:
     models = load_models(shipped)
     note(f"Using the shipped {shipped.name} agent: {next(iter(models.values())).path}")
     if not level and next(_runs(), None):
-        note("Your own runs are on another game. To use one, give that game with --env-path.")
+        note("Your own runs are on another game. To use one, give it with --project or --env-path.")
     return models
+
+
+def _for_project(wanted: Wanted, project: Path) -> Models:
+    from gdqn.engine.project_index import ProjectIndex
+
+    index = ProjectIndex(project)
+    scene = wanted.scene and f"res://{index.scene(wanted.scene)}"
+
+    def is_on_project(model: Model) -> bool:
+        if not (model.card and model.card.project):
+            return False
+        trained = Path(model.card.project)
+        # If it is no longer there, it has moved, perhaps to here.
+        return trained == project if trained.exists() else trained.name == project.name
+
+    def is_on_scene(model: Model) -> bool:
+        return is_on_project(model) and model.card is not None and model.card.scene == scene
+
+    # An agent is often trained in one scene, and tried in another.
+    if found := _latest(is_on_scene, wanted) or _latest(is_on_project, wanted):
+        return found
+    raise GdqnError(
+        f"No run that was started from this folder is on {project}. Give a run folder or a model "
+        "zip, or train one with `gdqn train --project`."
+    )
 
 
 def _for_binary(wanted: Wanted, env_path: Path) -> Models:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -26,6 +26,9 @@ def command(
     behavior: options.Behavior = None,
     level: options.Level = None,
     env_path: options.EnvPath = None,
+    project: options.Project = None,
+    scene: options.Scene = None,
+    copies: options.Copies = None,
     editor: options.Editor = False,
     episodes: Annotated[
         int | None,
@@ -45,7 +48,13 @@ def command(
     """
     name = (model or "").strip().lower()
     is_baseline = name == "random" or name.startswith("always:")
-    flags = {"level": level, "env_path": env_path, "editor": editor, "game_args": game_args}
+    flags: dict[str, Any] = {
+        "level": level,
+        "env_path": env_path,
+        "editor": editor,
+        "game_args": game_args,
+    }
+    flags |= {"project": project, "scene": scene, "copies": copies}
     models = {} if is_baseline else choose_models(model, Wanted.of(flags, overrides))
     arenas = min(episodes or BUNDLED_EPISODES, EVALUATION_ARENAS)
     first = next(iter(models.values()), None)

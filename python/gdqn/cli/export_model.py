@@ -3,7 +3,7 @@
 import dataclasses
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -44,7 +44,11 @@ def command(
         Path | None,
         typer.Option(help="A game to check the model against. It names a plain SB3 zip's actions."),
     ] = None,
+    project: options.Project = None,
+    scene: options.Scene = None,
+    copies: options.Copies = None,
     game_args: options.GameArgs = None,
+    godot: options.Godot = None,
     as_json: options.Json = False,
 ) -> None:
     """Write an agent as a policy file for gdqn's Godot addon, or as an ONNX model.
@@ -55,14 +59,15 @@ def command(
     """
     kind = kind or (Format.ONNX if out.suffix.lower() == ".onnx" else Format.GODOT)
     path = _destination(paths.typed(out).absolute(), kind)
-    flags = {"env_path": env_path, "game_args": game_args}
+    flags: dict[str, Any] = {"env_path": env_path, "game_args": game_args}
+    flags |= {"project": project, "scene": scene, "copies": copies}
     wanted = dataclasses.replace(Wanted.of(flags | {"level": level}), is_any_game=True)
     models = choose_models(model, wanted)
     from gdqn.dqn.loading import chosen_behavior
 
     agent, layout = models[chosen_behavior(models, behavior)], None
-    if env_path:
-        with open_game(agent, None, None, n_envs=1, **flags) as fleet:
+    if env_path or project:
+        with open_game(agent, None, godot, n_envs=1, **flags) as fleet:
             layouts = list(fleet.layouts.values())
         layout = next(filter(agent.fits, layouts), layouts[0])
         agent.check_fits(layout)

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 # Evaluation always deals its episodes to this many arenas, so every machine scores alike.
 EVALUATION_ARENAS = 128
+FEW_AGENTS = 4
 
 
 @contextlib.contextmanager
@@ -26,6 +27,7 @@ def open_game(
     """The game as `model` was trained on it, changed by `--set` and by the flags that are given."""
     from gdqn.bridge.fleet import Fleet
     from gdqn.bridge.options import GameOptions
+    from gdqn.engine.project_file import project_folder
     from gdqn.settings import merged, parse_overrides, validated
 
     given = {key: value for key, value in flags.items() if value is not None}
@@ -35,12 +37,16 @@ def open_game(
         trained = {"level": card.level, "rewards": card.rewards}
         trained |= {"action_bins": card.layout.action_bins}
         trained |= {"action_repeat": card.action_repeat or None}
+        if project := merged(given, changes).get("project"):
+            trained |= _scene_of(model, project_folder(Path(project)))
         if "game_args" not in changes:
             given["game_args"] = _arguments(model, given.get("game_args", []), "level" in given)
     options = validated(GameOptions, merged(trained, given, changes))
-    names_a_game = options.env_path or options.editor
+    names_a_game = bool(options.game_flags())
     if model and model.card and model.card.game != bundled.NAME and not names_a_game:
-        raise GdqnError(f"{model.path} was trained on another game. Give it with --env-path.")
+        raise GdqnError(
+            f"{model.path} was trained on another game. Give it with --project or --env-path."
+        )
     with watched(Fleet(options, godot, note)) as fleet:
         fleet.connect()
         yield fleet
@@ -66,6 +72,23 @@ def tell_of_hidden_errors(fleet: Fleet) -> None:
             "The game is a release build, which hides script errors. To see them, export it once "
             "with Export With Debug."
         )
+
+
+def suggest_copies(fleet: Fleet) -> None:
+    """Copies are no default, since a scene's scripts may share state that gdqn cannot see."""
+    if fleet.project is None or fleet.project.is_copied or fleet.options.copies:
+        return
+    has_cameras = any(layout.cameras for layout in fleet.layouts.values())
+    if fleet.games and fleet.games[0].n_agents <= FEW_AGENTS and not has_cameras:
+        note("This scene has few agents. --copies 32 makes it train several times as fast.")
+
+
+def _scene_of(model: Model, project: Path) -> dict[str, Any]:
+    """The scene and copies of training, if the project has that scene, wherever it is now."""
+    card = model.card
+    if card and card.scene and (project / card.scene.removeprefix("res://")).is_file():
+        return {"scene": card.scene, "copies": card.copies}
+    return {}
 
 
 def _arguments(model: Model, given: list[str], has_level: bool) -> list[str]:

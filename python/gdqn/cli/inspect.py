@@ -67,6 +67,9 @@ def command(
     interactive: Interactive = False,
     level: options.Level = None,
     env_path: options.EnvPath = None,
+    project: options.Project = None,
+    scene: options.Scene = None,
+    copies: options.Copies = None,
     editor: options.Editor = False,
     seed: options.Seed = 0,
     overrides: options.Set = None,
@@ -80,9 +83,15 @@ def command(
 
     Example: gdqn inspect --html agent.html
     """
-    is_outside = bool(env_path or editor)
+    is_outside = bool(env_path or project or editor)
     _check_options(html, episodes, bool(steps or interactive), bool(obs), is_outside)
-    flags = {"level": level, "env_path": env_path, "editor": editor, "game_args": game_args}
+    flags: dict[str, Any] = {
+        "level": level,
+        "env_path": env_path,
+        "editor": editor,
+        "game_args": game_args,
+    }
+    flags |= {"project": project, "scene": scene, "copies": copies}
     wanted = Wanted.of(flags, overrides)
     if obs:
         wanted = dataclasses.replace(wanted, is_any_game=True)
@@ -113,8 +122,8 @@ def _check_options(
 ) -> None:
     if has_file and (walks or episodes or is_outside):
         raise GdqnError(
-            "--obs starts no game. Leave out --steps, --interactive, --episodes, --env-path "
-            "and --editor."
+            "--obs starts no game. Leave out --steps, --interactive, --episodes, --project, "
+            "--env-path and --editor."
         )
     if html and walks:
         raise GdqnError("The page plays whole episodes. Leave out --steps and --interactive.")
@@ -218,7 +227,7 @@ def _from_episodes(
 
 
 def _title(fleet: Fleet, behavior: str) -> str:
-    profile, program = fleet.profile, fleet.options.env_path
+    profile, program = fleet.profile, fleet.options.project or fleet.options.env_path
     parts = [profile.name or (program.stem if program else "The editor's game")]
     parts += [Path(profile.level).stem] if profile.level else []
     parts += [behavior] if len(fleet.layouts) > 1 else []

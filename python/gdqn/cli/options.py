@@ -29,6 +29,20 @@ Level = Annotated[
 EnvPath = Annotated[
     Path | None, typer.Option(help=f"An exported Godot game. Default: gdqn's {bundled.NAME}.")
 ]
+Project = Annotated[
+    Path | None,
+    typer.Option(
+        metavar="DIR", help="A Godot project's folder. It needs no export, and is only read."
+    ),
+]
+Scene = Annotated[
+    str | None,
+    typer.Option(metavar="FILE", help="The scene of --project to play. Default: its main scene."),
+]
+Copies = Annotated[
+    int | None,
+    typer.Option(metavar="N", help="Run N copies of the scene in each process, such as 32."),
+]
 Editor = Annotated[
     bool, typer.Option("--editor", help="Use the scene that is playing in the Godot editor.")
 ]

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from gdqn import paths
 from gdqn.atomic import check_writable
 from gdqn.cli import options
 from gdqn.cli.loading import load_torch
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
     from gdqn.dqn.config import TrainConfig
     from gdqn.sweep.plan import Plan
 
-FOLDER = Path("logs/sweeps")
+FOLDER = paths.SWEEPS
 DEFAULT_TRIALS = 20
 
 
@@ -38,6 +39,9 @@ def command(
     ] = None,
     level: options.Level = None,
     env_path: options.EnvPath = None,
+    project: options.Project = None,
+    scene: options.Scene = None,
+    copies: options.Copies = None,
     trials: Annotated[
         int | None,
         typer.Option(min=1, help=f"Trials of all workers together. Default: {DEFAULT_TRIALS}."),
@@ -89,7 +93,8 @@ def command(
     if seeds_only and (space or trials):
         raise GdqnError("--seeds-only runs one trial a seed. Leave out --space and --trials.")
     seed_list = parse_seeds(seeds or "0-2") if seeds or seeds_only else None
-    flags = {"level": level, "env_path": env_path, "game_args": game_args}
+    flags: dict[str, Any] = {"level": level, "env_path": env_path, "game_args": game_args}
+    flags |= {"project": project, "scene": scene, "copies": copies}
     base = _base_config(chosen_settings(config, flags, overrides or ()), godot)
     searched = {} if seeds_only else read_space(space or DEFAULT_SPACE, base)
     fixed = parse_overrides(overrides or ())
@@ -121,7 +126,7 @@ def _base_config(chosen: dict[str, Any], godot: Path | None) -> TrainConfig:
     from gdqn.dqn.config import resolve, resolve_connected
 
     if resolve(chosen).editor:
-        raise GdqnError("A sweep starts the game for each trial. Export it, and give --env-path.")
+        raise GdqnError("A sweep starts the game for each trial. Give --project or --env-path.")
     with Fleet(resolve(chosen | {"n_parallel": 1}), godot, note) as fleet:
         fleet.connect()
         return resolve_connected(chosen, fleet.profile)

@@ -11,8 +11,8 @@ from pathlib import Path
 
 from gdqn import atomic, bundled, paths
 from gdqn.engine.godot import Godot
-from gdqn.engine.project import Sources, read_sources, write_sources
-from gdqn.engine.steps import run
+from gdqn.engine.project import Sources, game_sources, write_sources
+from gdqn.engine.steps import own_home, run
 from gdqn.errors import GdqnError
 
 # godot-rl forces these suffixes on the path that it is given, whatever the processor.
@@ -28,7 +28,7 @@ platform="{_PLATFORM}"
 runnable=true
 export_filter="all_resources"
 include_filter="*"
-exclude_filter="*.uid,project.godot,export_presets.cfg"
+exclude_filter="*.uid,project.godot,export_presets.cfg,addons/gdqn/editor/*"
 
 [preset.0.options]
 texture_format/s3tc_bptc=true
@@ -59,7 +59,7 @@ def export_game(
         out = out.with_name(out.name + SUFFIX)
     _refuse_to_overwrite(out)
     atomic.check_writable(parts(out)[0])
-    sources = {**read_sources(project), **extra_files}
+    sources = {**game_sources(project), **extra_files}
     try:
         with tempfile.TemporaryDirectory(prefix="gdqn-export-") as work:
             built = Path(work, out.name)
@@ -139,10 +139,8 @@ def _place_runtime(godot: Godot, executable: Path) -> None:
 
 def _errors(command: list[str | Path], seconds: int, home: Path, cwd: Path) -> str:
     """Godot exits with 0 from script errors and some failed exports, so its output decides."""
-    # With a home of its own, it neither reads nor changes the user's settings and saved games.
-    homes = ("HOME", "APPDATA", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME")
     try:
-        output = run(command, seconds, {**os.environ, **dict.fromkeys(homes, str(home))}, cwd)
+        output = run(command, seconds, own_home(home), cwd)
     except GdqnError as error:
         return str(error)
     return "\n".join(list(dict.fromkeys(_ERROR.findall(output)))[:5])

@@ -12,7 +12,7 @@ from gdqn import bundled, paths
 from gdqn.engine import export
 from gdqn.engine.find import find_godot
 from gdqn.engine.godot import fingerprint
-from gdqn.engine.project import digest, read_sources
+from gdqn.engine.project import digest, game_sources
 from gdqn.engine.steps import Progress, exclusively, to_stderr
 
 # An export outlives its last request by this long, and for as long as any requester lives.
@@ -22,7 +22,7 @@ KEEP_SECONDS = 24 * 3600
 def cached_game(godot: Path | None = None, progress: Progress = to_stderr) -> Path:
     """The path of the exported game. It stays valid for as long as this process lives."""
     editor = find_godot(godot, progress)
-    sources = read_sources(paths.GODOT_PROJECT)
+    sources = game_sources(paths.GODOT_PROJECT)
     games = paths.cache_dir() / "exports"
     folder = games / digest(
         sources, export.PRESET, *map(fingerprint, (editor.path, editor.runtime))

@@ -30,6 +30,14 @@ def read_sources(project: Path) -> dict[str, bytes]:
     return sources
 
 
+def game_sources(project: Path) -> dict[str, bytes]:
+    """What an export holds. The example games are no part of the game that comes with gdqn."""
+    sources = read_sources(project)
+    if project != paths.GODOT_PROJECT:
+        return sources
+    return {name: data for name, data in sources.items() if not name.startswith("examples/")}
+
+
 def digest(sources: Sources, *also: str) -> str:
     hashes = sorted((name, hashlib.sha256(data).digest()) for name, data in sources.items())
     return hashlib.sha256(repr((hashes, also)).encode()).hexdigest()[:16]

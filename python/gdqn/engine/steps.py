@@ -1,5 +1,6 @@
 """Slow steps: telling the user, waiting for another process, and running a program."""
 
+import os
 import re
 import subprocess
 import sys
@@ -40,6 +41,13 @@ def exclusively(lock_file: Path, on_wait: Callable[[], None] = lambda: None) -> 
         yield
     finally:
         lock.release()
+
+
+def own_home(home: Path) -> dict[str, str]:
+    """An environment in which Godot neither reads nor changes the user's settings and saves."""
+    home.mkdir(exist_ok=True)
+    names = ("HOME", "APPDATA", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME")
+    return {**os.environ, **dict.fromkeys(names, str(home))}
 
 
 def run(

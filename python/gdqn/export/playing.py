@@ -15,7 +15,7 @@ import orjson
 
 from gdqn import atomic, interrupts, paths
 from gdqn.bridge.messages import parse_json
-from gdqn.bridge.process import DETACHED, GameProcess, find_executable
+from gdqn.bridge.process import DETACHED, GameProcess, Program, find_executable
 from gdqn.errors import GdqnError
 
 POLL_SECONDS = 0.02
@@ -56,7 +56,7 @@ def play(
         try:
             with interrupts.held():
                 arguments = [*engine_arguments, "--", f"--play={asked.as_posix()}"]
-                process = GameProcess(find_executable(game), arguments)
+                process = GameProcess(Program(find_executable(game)), arguments)
             while not process.has_failed():
                 time.sleep(POLL_SECONDS)
             if not result.is_file():

@@ -14,7 +14,15 @@ from gdqn.sweep.space import Space
 
 MAX_SEEDS = 1000
 # These may differ between the machines of one study.
-LOCAL_KEYS = {"env_path", "device", "port", "reply_timeout", "checkpoint_seconds", "seed"}
+LOCAL_KEYS = {
+    "env_path",
+    "project",
+    "device",
+    "port",
+    "reply_timeout",
+    "checkpoint_seconds",
+    "seed",
+}
 
 
 @dataclass(frozen=True)
@@ -41,6 +49,9 @@ class Plan:
             for key, span in self.space.items()
         }
         terms = self.base.model_dump(mode="json", exclude=LOCAL_KEYS)
+        for key in ("scene", "copies"):  # A study from before these keys keeps its name.
+            if terms[key] is None:
+                del terms[key]
         terms |= {"game": self._game(), "space": space, "seeds": self.seeds}
         terms["level"] = self.base.level and self._game()
         return json.loads(json.dumps(terms | {"objective": self.objective}))
@@ -51,7 +62,7 @@ class Plan:
         return f"{self._game()}-{digest[:6]}"
 
     def _game(self) -> str:
-        return Path(self.base.level or self.base.env_path or "game").stem
+        return Path(self.base.level or self.base.env_path or self.base.project or "game").stem
 
 
 def parse_seeds(text: str) -> list[int]:

@@ -9,13 +9,14 @@ import optuna
 from pydantic import model_validator
 
 from gdqn import paths
+from gdqn.bridge.options import GAME_KEYS
 from gdqn.dqn.config import TrainConfig
 from gdqn.errors import GdqnError
 from gdqn.settings import Settings, canonical, merged, nested, read_values, validated
 
 DEFAULT_SPACE = paths.CONFIGS / "sweep" / "default.yaml"
 # Trials that differ in these are not judged on the same task, or by the same rule.
-FIXED_KEYS = ("seed", "level", "env_path", "editor", "stop_success_rate", "stop_mean_reward")
+FIXED_KEYS = ("seed", "level", *GAME_KEYS, "scene", "stop_success_rate", "stop_mean_reward")
 
 
 class Range(Settings):

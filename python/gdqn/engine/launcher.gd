@@ -1,0 +1,38 @@
+extends Node
+## The last autoload in gdqn's copy of a project. It makes any scene ready for a trainer.
+##
+## It uses only what every version of the addon has.
+
+## After this many frames with no agent, a link is added anyway, so that the trainer hears why.
+const PATIENCE := 60
+
+var _arguments := GdqnArguments.parse()
+var _has_link := false
+var _frames := 0
+
+
+func _enter_tree() -> void:
+	seed(int(_arguments.get("env_seed", 0)))
+	process_mode = Node.PROCESS_MODE_ALWAYS
+	get_tree().node_added.connect(_on_node_added)
+	if _arguments.has("gdqn_copied_scene"):
+		get_tree().current_scene.scene = load(_arguments["gdqn_copied_scene"])
+
+
+func _process(_delta: float) -> void:
+	_frames += 1
+	if not _has_link and (get_tree().has_group(GdqnAgentGroup.GROUP) or _frames > PATIENCE):
+		add_child(GdqnTrainerLink.new())
+	if _has_link:
+		get_tree().node_added.disconnect(_on_node_added)
+		set_process(false)
+
+
+func _on_node_added(node: Node) -> void:
+	if node is GdqnTrainerLink:
+		_has_link = true
+	elif node.has_method(&"connect_to_server") and "action_repeat" in node:
+		# A Godot RL Agents Sync node, which may have been saved in a mode for playing.
+		_has_link = true
+		if "ControlModes" in node:
+			node.control_mode = node.get("ControlModes")["TRAINING"]

@@ -1,0 +1,4 @@
+extends Node
+## An autoload with no state.
+
+const GOAL_REWARD := 1.0
