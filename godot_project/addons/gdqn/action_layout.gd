@@ -55,10 +55,47 @@ func action(choices: PackedInt32Array, first := 0) -> Dictionary:
 			continue
 		var values := []
 		for _axis in _axes[index]:
-			values.append(2.0 * choices[next] / (_bins - 1) - 1.0)
+			values.append(_axis_value(choices[next]))
 			next += 1
 		result[_keys[index]] = values
 	return result
+
+
+## The choice on each branch of a joint action. The last branch changes fastest.
+func unravel(joint_action: int) -> PackedInt32Array:
+	var choices := sizes.duplicate()
+	var rest := joint_action
+	for branch in range(sizes.size() - 1, -1, -1):
+		choices[branch] = rest % sizes[branch]
+		@warning_ignore("integer_division")
+		rest = rest / sizes[branch]
+	return choices
+
+
+## Where each branch's choice stands among the choices of all branches.
+func choice_indices(choices: PackedInt32Array) -> PackedInt32Array:
+	var indices := PackedInt32Array()
+	var first := 0
+	for branch in choices.size():
+		indices.append(first + choices[branch])
+		first += sizes[branch]
+	return indices
+
+
+## A name for every choice of every branch, such as "move=left" or "steer[1]=-1".
+func choice_names() -> PackedStringArray:
+	var names := PackedStringArray()
+	for index in _keys.size():
+		var key := _keys[index]
+		var given: Array = Array(space[key].get("names", []))
+		for choice in _size_of(space[key]) if _axes[index] == 0 else 0:
+			names.append("%s=%s" % [key, given[choice] if choice < given.size() else choice])
+		for axis in _axes[index]:
+			var title := key if _axes[index] == 1 else "%s[%d]" % [key, axis]
+			for choice in _bins:
+				var value := String.num(_axis_value(choice), 2).trim_suffix(".0")
+				names.append("%s=%s" % [title, value])
+	return names
 
 
 ## 1 or 0 for every choice of every branch, from what [code]get_action_mask()[/code] returned.
@@ -96,6 +133,10 @@ func blocked_key(legal: PackedFloat32Array) -> String:
 		if not legal.slice(starts[key], starts[key] + _size_of(space[key])).has(1.0):
 			return key
 	return ""
+
+
+func _axis_value(choice: int) -> float:
+	return 2.0 * choice / (_bins - 1) - 1.0
 
 
 ## A key of size 1 is a button, which is 0 or 1.

@@ -7,9 +7,14 @@ extends RefCounted
 var q_values := PackedFloat32Array()
 ## After [method choose], the best output of each of the network's heads.
 var outputs := PackedInt32Array()
+## After [method choose], the choice on each branch.
+var choices: PackedInt32Array:
+	get:
+		return _policy.actions.unravel(outputs[0]) if _policy.is_joint else _head_choices
 
 var _policy: GdqnPolicy
 var _agent: Node
+var _head_choices := PackedInt32Array()
 ## The latest observations, newest first, each followed by the action that led to it, one-hot.
 var _history := PackedFloat32Array()
 var _last_action := PackedFloat32Array()
@@ -40,14 +45,14 @@ func choose() -> Dictionary:
 	if legal:
 		_strike_out(legal)
 	outputs.clear()
-	var choices := PackedInt32Array()
+	_head_choices = PackedInt32Array()
 	var first := 0
 	for size in _policy.head_sizes:
-		choices.append(GdqnQNetwork.greedy(q_values.slice(first, first + size)))
-		outputs.append(first + choices[-1])
+		_head_choices.append(GdqnQNetwork.greedy(q_values.slice(first, first + size)))
+		outputs.append(first + _head_choices[-1])
 		first += size
 	if _policy.history:
-		_note_action(_unravel(outputs[0]) if _policy.is_joint else choices)
+		_note_action()
 	return _policy.action(outputs[0]) if _policy.is_joint else _policy.actions.action(choices)
 
 
@@ -95,21 +100,7 @@ func _remember(inputs: PackedFloat32Array) -> PackedFloat32Array:
 	return _history
 
 
-func _note_action(choices: PackedInt32Array) -> void:
+func _note_action() -> void:
 	_last_action.fill(0.0)
-	var first := 0
-	for branch in choices.size():
-		_last_action[first + choices[branch]] = 1.0
-		first += _policy.actions.sizes[branch]
-
-
-## The choice on each branch. The last branch changes fastest.
-func _unravel(joint_action: int) -> PackedInt32Array:
-	var choices := _policy.actions.sizes.duplicate()
-	var rest := joint_action
-	for branch in range(choices.size() - 1, -1, -1):
-		var size := choices[branch]
-		choices[branch] = rest % size
-		@warning_ignore("integer_division")
-		rest = rest / size
-	return choices
+	for index in _policy.actions.choice_indices(choices):
+		_last_action[index] = 1.0

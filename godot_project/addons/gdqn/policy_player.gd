@@ -25,8 +25,10 @@ const WHOLE_PERIOD := 1 << 20
 @export var agents: Array[Node] = []
 ## Keeps its agents frozen on this policy while a trainer trains the others.
 @export var plays_in_training := false
-## Shows the first agent's Q-values.
+## Shows the first agent's Q-values, and draws its sensors.
 @export var show_overlay := false
+## Where the overlay starts. It can be dragged from there.
+@export var overlay_corner := GdqnFloatingPanel.Place.TOP_RIGHT
 ## The pace of a turn-based game. At 0, only [method step] advances it.
 @export_range(0.0, 2.0, 0.05, "suffix:s") var seconds_per_turn := 0.3
 
@@ -41,6 +43,7 @@ var _clock: RefCounted
 var _actors := {}
 var _frames_to_turn := 0
 var _overlay: GdqnQOverlay
+var _drawn_sensors: Array[GdqnSensor] = []
 ## Whether a Sync node trains the other agents.
 var _is_beside_sync := false
 
@@ -82,6 +85,7 @@ func _ready() -> void:
 		return
 	_overlay = GdqnQOverlay.new()
 	_overlay.visible = false
+	_overlay.corner = overlay_corner
 	var layer := CanvasLayer.new()
 	layer.add_child(_overlay)
 	add_child(layer)
@@ -98,11 +102,31 @@ func step() -> void:
 	_decide(WHOLE_PERIOD)
 
 
-## Makes no more decisions.
+## Makes no more decisions. A person can then play the characters that read a [GdqnInput].
 func stop() -> void:
 	_is_playing = false
 	if _overlay:
 		_overlay.hide()
+	_draw_sensors_of(null)
+	for seat: GdqnSeat in _actors:
+		if seat.is_present() and seat.agent is GdqnAIController:
+			seat.agent.get_gdqn_rig().input.is_driven = false
+
+
+## Plays on after [method stop], from wherever the agents are now.
+func resume() -> void:
+	if _is_playing or policy == null or policy.problem or _roster.problem:
+		return
+	_is_playing = true
+	for seat in _roster.seats:
+		if seat.is_present():
+			seat.forget()
+			seat.is_playing = false
+			seat.frames_left = 0
+
+
+func is_playing() -> bool:
+	return _is_playing
 
 
 ## Whether [param agent] is one of this player's.
@@ -183,9 +207,21 @@ func _choose(seat: GdqnSeat) -> Dictionary:
 	seat.take_reward()
 	if seat == _roster.seats[0]:
 		_overlay.visible = show_overlay
-		_overlay.show_choice(policy, actor, not seat.is_playing)
+		_draw_sensors_of(seat.agent if show_overlay else null)
+		if show_overlay:
+			_overlay.show_choice(policy, actor, not seat.is_playing)
 	decided.emit(seat.agent, actor.q_values, actor.outputs[0] if policy.is_joint else -1)
 	return action
+
+
+func _draw_sensors_of(agent: Node) -> void:
+	var sensors: Array[GdqnSensor] = []
+	if agent is GdqnAIController:
+		sensors = agent.get_gdqn_rig().sensors().duplicate()
+	for sensor: Variant in _drawn_sensors + sensors:
+		if is_instance_valid(sensor):
+			sensor.is_drawn = sensor in sensors
+	_drawn_sensors = sensors
 
 
 func _driven() -> Array:
@@ -193,7 +229,7 @@ func _driven() -> Array:
 		return agents.filter(
 			func(agent: Variant) -> bool: return is_instance_valid(agent) and agent.is_inside_tree()
 		)
-	return get_tree().get_nodes_in_group(GdqnAgentGroup.GROUP).filter(
+	return GdqnCopies.tree_of(self).get_nodes_in_group(GdqnAgentGroup.GROUP).filter(
 		func(agent: Node) -> bool:
 			var is_human := GdqnStockSync.mode_of(agent) in ["HUMAN", "RECORD_EXPERT_DEMOS"]
 			return (_is_beside_sync or not is_human) and drives(agent)

@@ -1,14 +1,12 @@
 class_name GdqnQOverlay
-extends Control
+extends GdqnFloatingPanel
 ## A bar for each Q-value with the greedy action marked, and the state's value over time.
-## Left at the origin, it moves to the top right corner.
 
 ## With more actions than this, only the best are shown.
 const MAX_BARS := 10
 const WIDTH := 264.0
-const MARGIN := 16.0
-const ROW_HEIGHT := 28.0
-const CHART_HEIGHT := 64.0
+const ROW_HEIGHT := 26.0
+const CHART_HEIGHT := 48.0
 const FONT_SIZE := 16
 const TEXT := Color("eef3fa")
 const DIM := Color("9fb0c6")
@@ -18,6 +16,8 @@ const NEGATIVE := Color("e8636b")
 
 var _names := PackedStringArray()
 var _q_values := PackedFloat32Array()
+## The indices of the highlighted values: one for each branch.
+var _chosen := PackedInt32Array()
 ## The bars' axis. It widens at once and narrows slowly, so that bars compare from step to step.
 var _axis := Vector2.ZERO
 var _panel := StyleBoxFlat.new()
@@ -25,80 +25,78 @@ var _chart := GdqnSparkline.new()
 
 
 func _init() -> void:
-	mouse_filter = MOUSE_FILTER_IGNORE
 	_chart.mouse_filter = MOUSE_FILTER_IGNORE
 	_panel.bg_color = Color("18212ff5")
 	_panel.set_corner_radius_all(14)
 	add_child(_chart)
 
 
-func _ready() -> void:
-	if position != Vector2.ZERO:
-		return
-	anchor_left = 1.0
-	anchor_right = 1.0
-	offset_left = -WIDTH - MARGIN
-	offset_right = -MARGIN
-	offset_top = MARGIN
-
-
 ## Call it once per state, with -INF for a masked action. [param is_first] marks the first state
 ## of an episode.
 func show_decision(names: PackedStringArray, q_values: PackedFloat32Array, is_first: bool) -> void:
-	_names = names
-	_q_values = q_values
-	var best := q_values[GdqnQNetwork.greedy(q_values)]
-	_axis *= 0.98
-	var worst: float = Array(q_values).filter(is_finite).min()
-	_axis = Vector2(minf(_axis.x, worst), maxf(_axis.y, best))
-	_chart.add(best, is_first)
-	_chart.position = Vector2(MARGIN, 78 + ROW_HEIGHT * mini(q_values.size(), MAX_BARS))
-	_chart.size = Vector2(WIDTH - 2 * MARGIN, CHART_HEIGHT)
-	queue_redraw()
+	_show(names, q_values, [GdqnQNetwork.greedy(q_values)], is_first)
 
 
-## Shows an actor's last choice. A policy with a head per branch gets a bar for each head's best.
+## Shows an actor's last choice. With several branches, each choice of each branch gets a bar.
 func show_choice(policy: GdqnPolicy, actor: GdqnActor, is_first: bool) -> void:
-	if policy.is_joint:
+	if policy.is_joint and policy.actions.sizes.size() == 1:
 		show_decision(policy.action_names, actor.q_values, is_first)
 		return
-	var names := PackedStringArray()
-	var value := 0.0
-	for output in actor.outputs:
-		names.append(policy.action_names[output])
-		value += actor.q_values[output] / actor.outputs.size()
-	var values := PackedFloat32Array()
-	values.resize(names.size())
-	values.fill(value)
-	show_decision(names, values, is_first)
+	var branches := GdqnBranchValues.new(policy, actor)
+	_show(branches.names, branches.values, branches.chosen, is_first)
 
 
 ## Forgets the values so far.
 func clear() -> void:
 	_q_values = PackedFloat32Array()
+	_chosen = PackedInt32Array()
 	_axis = Vector2.ZERO
 	_chart.clear()
 	queue_redraw()
 
 
-## The actions that have a bar, in the network's order.
+## The actions that have a bar, in the network's order. The chosen ones always have one.
 func shown_actions() -> Array:
-	var order := range(_q_values.size())
-	order.sort_custom(
+	var rest := range(_q_values.size()).filter(
+		func(index: int) -> bool: return index not in _chosen
+	)
+	rest.sort_custom(
 		func(a: int, b: int) -> bool:
 			return _q_values[a] > _q_values[b] or (_q_values[a] == _q_values[b] and a < b)
 	)
-	order = order.slice(0, MAX_BARS)
-	order.sort()
-	return order
+	var shown := Array(_chosen) + rest.slice(0, maxi(MAX_BARS - _chosen.size(), 0))
+	shown.sort()
+	return shown
+
+
+## The names of the highlighted rows.
+func chosen_names() -> Array:
+	return Array(_chosen).map(func(index: int) -> String: return _names[index])
+
+
+func _show(
+	names: PackedStringArray, q_values: PackedFloat32Array, chosen: PackedInt32Array, is_first: bool
+) -> void:
+	_names = names
+	_q_values = q_values
+	_chosen = chosen
+	var best := q_values[chosen[0]]
+	_axis *= 0.98
+	var worst: float = Array(q_values).filter(is_finite).min()
+	_axis = Vector2(minf(_axis.x, worst), maxf(_axis.y, best))
+	var rows := maxi(mini(q_values.size(), MAX_BARS), chosen.size())
+	_chart.add(best, is_first)
+	_chart.position = Vector2(MARGIN, 78 + ROW_HEIGHT * rows)
+	_chart.size = Vector2(WIDTH - 2 * MARGIN, CHART_HEIGHT)
+	size = Vector2(WIDTH, _chart.position.y + CHART_HEIGHT + MARGIN)
+	queue_redraw()
 
 
 func _draw() -> void:
 	if _q_values.is_empty():
 		return
 	var shown := shown_actions()
-	var best := GdqnQNetwork.greedy(_q_values)
-	draw_style_box(_panel, Rect2(0, 0, WIDTH, _chart.position.y + CHART_HEIGHT + MARGIN))
+	draw_style_box(_panel, Rect2(Vector2.ZERO, size))
 	var is_cut := shown.size() < _q_values.size()
 	var share := "best %d of %d" % [shown.size(), _q_values.size()] if is_cut else ""
 	_draw_pair(30, "Q-values", share, DIM)
@@ -106,8 +104,8 @@ func _draw() -> void:
 	for action: int in shown:
 		name_width = maxf(name_width, _text_width(_names[action], FONT_SIZE) + 12)
 	for row in shown.size():
-		_draw_bar(42 + row * ROW_HEIGHT, shown[row], shown[row] == best, name_width)
-	_draw_pair(_chart.position.y - 10, "State value, max Q", "%.2f" % _q_values[best], DIM)
+		_draw_bar(42 + row * ROW_HEIGHT, shown[row], shown[row] in _chosen, name_width)
+	_draw_pair(_chart.position.y - 10, "State value, max Q", "%.2f" % _q_values[_chosen[0]], DIM)
 
 
 func _draw_bar(top: float, action: int, is_greedy: bool, name_width: float) -> void:
@@ -122,17 +120,19 @@ func _draw_bar(top: float, action: int, is_greedy: bool, name_width: float) -> v
 	var high := maxf(_axis.y, _axis.x + 1e-6)
 	var zero := remap(0.0, _axis.x, high, left, right)
 	var tip := remap(value, _axis.x, high, left, right)
-	var band := Vector2(top + 22, 4) if is_long else Vector2(top + 6, 16)
+	var band := Vector2(top + 22, 3) if is_long else Vector2(top + 5, 16)
 	var color := GREEDY if is_greedy else (POSITIVE if value >= 0 else NEGATIVE)
 	if is_greedy:
 		draw_rect(Rect2(0, top, WIDTH, ROW_HEIGHT), Color(GREEDY, 0.13))
 		draw_colored_polygon(
-			[Vector2(3, top + 8), Vector2(11, top + 14), Vector2(3, top + 20)], GREEDY
+			[Vector2(3, top + 7), Vector2(11, top + 13), Vector2(3, top + 19)], GREEDY
 		)
 	draw_rect(Rect2(left, band.x, right - left, band.y), Color(1, 1, 1, 0.06))
 	draw_rect(Rect2(zero, band.x, tip - zero, band.y).abs(), color)
 	draw_rect(Rect2(zero - 0.5, band.x - 2, 1, band.y + 4), DIM)
-	_draw_pair(top + 19, _names[action], "%.2f" % value, GREEDY if is_greedy else TEXT)
+	_draw_pair(
+		top + (16 if is_long else 19), _names[action], "%.2f" % value, GREEDY if is_greedy else TEXT
+	)
 
 
 func _draw_pair(baseline: float, left: String, right: String, color: Color) -> void:

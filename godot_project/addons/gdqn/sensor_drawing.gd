@@ -9,7 +9,9 @@ const COLORS: Array[Color] = [
 	Color("ff5d73"), Color("ffd23f"), Color("5ce1e6"), Color("c792ff"), Color("8cf08c")
 ]
 ## For a ray or a cell that senses nothing.
-const IDLE := Color(1, 1, 1, 0.25)
+const IDLE := Color(1, 1, 1, 0.3)
+## For a line that has no channel.
+const GUIDE := Color("ff9f43")
 
 var _sensor: Node
 ## Two points, Vector2 or Vector3, and one colour for each line.

@@ -1,0 +1,76 @@
+@tool
+@icon("../icons/ray_fan_3d.svg")
+class_name GdqnRayFan3D
+extends "ray_fan.gd"
+## A fan of rays. Each gives the nearness of the first thing that it hits, in that thing's
+## channel: 1 at the sensor, falling to 0 at [member reach].
+
+## How far a ray sees.
+@export_range(0.1, 100, 0.1, "or_greater", "suffix:m") var reach := 10.0:
+	set(value):
+		reach = value
+		_reconfigure()
+## Where the middle of the fan points: 0 is forward, along -Z, and 90 is left.
+@export_range(-180, 180, 1, "degrees") var direction := 0.0:
+	set(value):
+		direction = value
+		_reconfigure()
+## How far the fan tilts up. Tilt it down to see the ground ahead.
+@export_range(-90, 90, 1, "degrees") var pitch := 0.0:
+	set(value):
+		pitch = value
+		_reconfigure()
+## How many fans there are, one above another.
+@export_range(1, 16, 1, "or_greater") var rows := 1:
+	set(value):
+		rows = value
+		_reconfigure()
+## The angle from the lowest row to the highest.
+@export_range(0, 180, 1, "degrees") var row_spread := 45.0:
+	set(value):
+		row_spread = value
+		_reconfigure()
+
+var _ends := PackedVector3Array()
+
+
+func _init() -> void:
+	_is_3d = true
+
+
+# The 2D and the 3D fan each have this loop, since typed calls are what make it cheap.
+func read() -> PackedFloat32Array:
+	if not _is_ready_to_sense():
+		return _zeros()
+	var caster: RayCast3D = _caster
+	var frame: Transform3D = _frame()
+	var origin := frame.origin
+	caster.set_transform(frame)
+	var inputs := _blank.duplicate()
+	var ray := 0
+	for end in _ends:
+		caster.set_target_position(end)
+		caster.force_raycast_update()
+		if caster.is_colliding():
+			var nearness := 1.0 - origin.distance_to(caster.get_collision_point()) / reach
+			if _has_one_channel:
+				inputs[ray] = nearness
+			else:
+				var channel := _channel_of(caster.get_collider(), caster.get_collider_rid())
+				if channel != NO_CHANNEL:
+					inputs[channel * _ends.size() + ray] = nearness
+		ray += 1
+	return inputs
+
+
+func _configure() -> void:
+	super()
+	_ends = _ray_ends()
+
+
+func _ray_ends() -> Array:
+	var ends := []
+	for tilt in _angles(rows, row_spread, pitch):
+		for turn in _angles(ray_count, spread, direction):
+			ends.append(Basis.from_euler(Vector3(tilt, turn, 0.0)) * Vector3.FORWARD * reach)
+	return ends
