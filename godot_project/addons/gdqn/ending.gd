@@ -7,6 +7,8 @@ var seat: GdqnSeat
 var reward: float
 var total_reward: float
 var info: Dictionary
+## As from [method GdqnSeat.take_reports].
+var reports := []
 ## False for a stretch of play that was no real episode, and so belongs in no score.
 var counts: bool
 ## Whether the agent has left the game.
@@ -18,6 +20,8 @@ func _init(of_seat: GdqnSeat, last_reward: float, last_info: Dictionary) -> void
 	seat = of_seat
 	reward = last_reward
 	info = last_info
+	if GdqnAIController.has_reports:
+		reports = seat.take_reports()
 	total_reward = seat.total_reward
 	counts = seat.is_playing
 	seat.total_reward = 0.0

@@ -76,11 +76,23 @@ func _block(
 		rewards.append(ending.reward)
 		var flags := [last is Dictionary, ending.counts, ending.is_last]
 		text["endings"].append([ending.seat.id, flags, info])
+	if GdqnAIController.has_reports:
+		text["reports"] = _reports(seats, endings)
 	var json := JSON.stringify(text, "", false).to_utf8_buffer()
 	while json.size() % 4:
 		json.append(32)
 	var header := PackedInt32Array([ids.size(), rewards.size() + rows.size(), json.size()])
 	return (header + ids).to_byte_array() + (rewards + rows).to_byte_array() + json
+
+
+func _reports(seats: Array[GdqnSeat], endings: Array[GdqnEnding]) -> Array:
+	var reports := []
+	for row in seats.size() + endings.size():
+		var is_ending := row >= seats.size()
+		var own := endings[row - seats.size()].reports if is_ending else seats[row].take_reports()
+		if own:
+			reports.append([row] + own)
+	return reports
 
 
 func _add_observation(

@@ -141,7 +141,7 @@ func _on_node_added(_node: Node) -> void:
 	_has_changed = true
 
 
-## Nothing is taken from the agent, as it may only be moving to another parent.
+## The agent keeps its reward and its ending, as it may only be moving to another parent.
 func _on_exiting(reference: WeakRef) -> void:
 	var seat: GdqnSeat = reference.get_ref()
 	_has_changed = true
@@ -149,6 +149,7 @@ func _on_exiting(reference: WeakRef) -> void:
 		return
 	var is_done: bool = seat.can_end and seat.agent.get_done()
 	seat.parting_reward = seat.agent.get_reward()
+	seat.gather_reports()
 	seat.parting_info = null
 	if is_done:
 		seat.parting_info = GdqnAgentGroup.info_of(seat.agent)

@@ -30,6 +30,8 @@ var parting_reward := 0.0
 var parting_info: Variant = null
 
 var _can_zero_reward: bool
+var _parts := {}
+var _stats := {}
 
 
 func _init(node: Node, action_repeat: int) -> void:
@@ -67,6 +69,28 @@ func take_reward() -> float:
 	return reward
 
 
+## Moves the agent's reward parts and stats here, where they outlast it.
+func gather_reports() -> void:
+	if not (is_instance_valid(agent) and agent is GdqnAIController):
+		return
+	var parts: Dictionary = agent.take_reward_parts()
+	for part: String in _parts:
+		parts[part] = parts.get(part, 0.0) + _parts[part]
+	_parts = parts
+	_stats.merge(agent.take_stats(), true)
+
+
+## The reward parts and the stats since the last call, or nothing if there are neither.
+func take_reports() -> Array:
+	gather_reports()
+	if _parts.is_empty() and _stats.is_empty():
+		return []
+	var reports := [_parts, _stats]
+	_parts = {}
+	_stats = {}
+	return reports
+
+
 func act(action: Dictionary) -> void:
 	is_playing = true
 	frames_left = period
@@ -78,4 +102,5 @@ func act(action: Dictionary) -> void:
 func forget() -> void:
 	GdqnAgentGroup.take_reward(agent)
 	GdqnAgentGroup.take_ending(agent)
+	take_reports()
 	total_reward = 0.0

@@ -9,6 +9,10 @@ import numpy as np
 from gdqn.bridge.spaces import Observations, joined, take
 
 TRUNCATED = "TimeLimit.truncated"
+# In an ending's info: the whole episode's sum of each reward part.
+REWARD_PARTS = "reward_parts"
+# Of reward parts, and of stats, this many names are followed.
+MAX_NAMES = 100
 # In place of a choice: nothing more is needed from this agent until the next reset.
 REST = -1
 
@@ -29,6 +33,8 @@ class Ending:
     counts: bool = True
     # Whether the agent has left the game.
     is_last: bool = False
+    # The named parts of `reward`.
+    reward_parts: dict[str, float] = field(default_factory=dict)
 
     @property
     def is_truncated(self) -> bool:
@@ -50,13 +56,17 @@ class Decisions:
     infos: list[dict[str, Any]] | None = None
     # [agent, branch], once an actor has chosen. `observations` are then the network's inputs.
     choices: Any = None
+    # The named parts of `rewards`, each with a value per agent. One that nobody earned is absent.
+    reward_parts: dict[str, np.ndarray] = field(default_factory=dict)
+    # By name, what the agents have recorded since their last decisions.
+    stats: dict[str, list[float]] = field(default_factory=dict)
 
     @classmethod
     def join(cls, parts: Sequence["Decisions"]) -> "Decisions":
         first = parts[0]
         if len(parts) == 1:
             return first
-        return cls(
+        whole = cls(
             np.concatenate([part.agents for part in parts]),
             joined([part.observations for part in parts]),
             np.concatenate([part.rewards for part in parts]),
@@ -65,6 +75,16 @@ class Decisions:
             None if first.infos is None else [info for part in parts for info in part.infos or ()],
             None if first.choices is None else joined([part.choices for part in parts]),
         )
+        start = 0
+        for part in parts:
+            for name, values in part.reward_parts.items():
+                if name not in whole.reward_parts:
+                    whole.reward_parts[name] = np.zeros(len(whole.agents), values.dtype)
+                whole.reward_parts[name][start : start + len(values)] = values
+            for name, recorded in part.stats.items():
+                whole.stats.setdefault(name, []).extend(recorded)
+            start += len(part.agents)
+        return whole
 
     def in_order(self) -> "Decisions":
         """By agent. A packed frame has them in the order of their arrival in the game."""
@@ -72,6 +92,7 @@ class Decisions:
         self.agents, self.rewards = self.agents[order], self.rewards[order]
         self.observations = take(self.observations, order)
         self.masks = None if self.masks is None else self.masks[order]
+        self.reward_parts = {name: values[order] for name, values in self.reward_parts.items()}
         return self
 
 

@@ -10,6 +10,7 @@ from gdqn.bridge.layout import Layout
 from gdqn.bridge.masks import masks_among
 from gdqn.bridge.messages import garbled, parse_json, read_message
 from gdqn.bridge.observations import read_observations
+from gdqn.bridge.reports import add_reports
 from gdqn.bridge.spaces import take
 
 PACKED = b"\0\0\0\0"
@@ -64,4 +65,6 @@ def _read_block(frame: bytearray, offset: int, layout: Layout) -> tuple[Decision
     own = slice(count)
     own_masks = None if masks is None else masks[own]
     decisions = Decisions(agents, take(observations, own), rewards[own], own_masks, endings)
+    if "reports" in text:
+        add_reports(decisions, text["reports"])
     return decisions, offset + n_bytes

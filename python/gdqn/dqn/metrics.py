@@ -45,6 +45,10 @@ class Metrics:
             values |= self._rates(name, "rollout", score)
         self._write(values, step, name)
 
+    def log_reports(self, name: str, values: dict[str, float], step: int) -> None:
+        if values:
+            self._write(values, step, name)
+
     def log_speed(self, steps_per_second: float, step: int) -> None:
         self._write({"time/fps": steps_per_second}, step)
 

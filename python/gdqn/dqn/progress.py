@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from gdqn.bridge.decisions import Decisions
+from gdqn.bridge.decisions import MAX_NAMES, Decisions
+from gdqn.dqn.game_reports import GameReports
 from gdqn.dqn.history import History
 from gdqn.dqn.length import Length
 from gdqn.dqn.metrics import Metrics
@@ -57,6 +58,8 @@ class Progress:
         self._endings: dict[str, deque[dict[str, Any]]] = {
             name: deque(maxlen=WINDOW) for name in self._trainees
         }
+        self._reports = {name: GameReports() for name in self._trainees}
+        self._has_told_of_names = False
         self._started = time.monotonic() - history.seconds
         # Of this process, with evaluations left out.
         self._steps, self._training_seconds = 0, 0.0
@@ -77,6 +80,7 @@ class Progress:
         self._listener.on_round(reply)
         for name, decisions in reply.items():
             self._endings[name].extend(x.info for x in decisions.endings if x.counts)
+            self._reports[name].see(decisions)
         if time.monotonic() - self._reported[1] >= REPORT_SECONDS:
             self.report()
 
@@ -88,6 +92,7 @@ class Progress:
         scores = {name: Score.of(infos) for name, infos in self._endings.items() if infos}
         for name, trainee in self._trainees.items():
             self._metrics.log_training(name, trainee, scores.get(name), timesteps)
+            self._log_reports(name)
             self._tell_of_time_limit(name, trainee.time_limit)
         self._metrics.log_speed(self.steps_per_second, timesteps)
         score = next(iter(scores.values()), None)
@@ -119,6 +124,16 @@ class Progress:
             return point | _headline(score)
         behaviors = {name: _headline(own) for name, own in scores.items()}
         return point | _headline(score) | {"behaviors": behaviors}
+
+    def _log_reports(self, name: str) -> None:
+        reports = self._reports[name]
+        self._metrics.log_reports(name, reports.take(self._endings[name]), self._history.timesteps)
+        if reports.has_too_many_names and not self._has_told_of_names:
+            self._has_told_of_names = True
+            self._listener.tell(
+                f"Only the first {MAX_NAMES} names of reward parts, and of stats, are logged. "
+                "Give add_reward() and record_stat() names that do not change."
+            )
 
     def _tell_of_time_limit(self, name: str, limit: int | None) -> None:
         if limit is None or name in self._told_limits:
