@@ -18,6 +18,10 @@ class Card(BaseModel):
     rewards: dict[str, float] = {}
     # None for the game that comes with gdqn, and for the editor's.
     env_path: str | None = None
+    # For a game given with --project. The scene is a res:// path.
+    project: str | None = None
+    scene: str | None = None
+    copies: int | None = None
     game_args: list[str] = []
     # None where the game's own setting was used and is unknown.
     action_repeat: int | None = None
@@ -41,6 +45,9 @@ def card_of(fleet: Fleet, name: str, layout: Layout) -> Card:
         level=profile.level,
         rewards=options.rewards,
         env_path=str(fleet.executable) if options.env_path else None,
+        project=str(options.project) if options.project else None,
+        scene=f"res://{fleet.project.scene}" if fleet.project else None,
+        copies=options.copies if fleet.project else None,
         game_args=options.game_args,
         action_repeat=options.action_repeat if action_repeat is None else action_repeat,
         behavior=name if has_others else None,
@@ -67,5 +74,5 @@ def check_same_layout(trained: Layout, found: Layout, name: str) -> None:
 def misfit(name: str, trained: str, found: str) -> GdqnError:
     return GdqnError(
         f"{name} does not fit this game. It was trained on ({trained}), and the game has "
-        f"({found}). Give its own game with --env-path, or train a new model."
+        f"({found}). Give its own game with --project or --env-path, or train a new model."
     )

@@ -9,6 +9,7 @@ from typing import Any
 import orjson
 
 from gdqn import atomic
+from gdqn.bridge.options import GAME_KEYS
 from gdqn.dqn import run_folder
 from gdqn.dqn.config import TrainConfig, resolve
 from gdqn.dqn.history import History
@@ -62,6 +63,8 @@ def resumed_settings(folder: Path, chosen: dict[str, Any]) -> dict[str, Any]:
         saved = FORMAT_1 | saved
         if saved.get("max_episode_steps") == 2000:  # Its default, which cut long episodes in two.
             saved["max_episode_steps"] = None
+    if saved:  # A run from before these keys has none of them.
+        saved = {"project": None, "scene": None, "copies": None} | saved
     validated(TrainConfig, saved, str(config))
     if missing := [key for key in TrainConfig.model_fields if key not in saved]:
         raise GdqnError(f"{config} has lost its key '{missing[0]}'. Restore it, or train again.")
@@ -70,8 +73,10 @@ def resumed_settings(folder: Path, chosen: dict[str, Any]) -> dict[str, Any]:
             f"{folder} has no {run_folder.CHECKPOINT} to carry on from. To start it afresh, run "
             f"`gdqn train {shlex.quote(str(config))}`."
         )
-    names_a_game = {"editor", "env_path"} & set(chosen)
-    no_game = {"editor": False, "env_path": None} if names_a_game else {}
+    no_game: dict[str, Any] = {}
+    if set(GAME_KEYS) & set(chosen):
+        no_game = {"editor": False, "env_path": None, "project": None}
+        no_game |= {} if "project" in chosen else {"scene": None, "copies": None}
     values = merged(saved, {"viz": False}, no_game, chosen)
     for key, value in _fixed(resolve(values)).items():
         if value != fixed[key]:
