@@ -3,16 +3,19 @@
 import importlib
 import re
 import sys
+from pathlib import Path
+from typing import Annotated, NoReturn
 
 import typer
 
 from gdqn import paths
-from gdqn.cli.output import note, prepare_streams
+from gdqn.cli import events
+from gdqn.cli.output import prepare_streams, show
 from gdqn.errors import GdqnError, file_trouble
 
 # In the order of --help. Each is a module of this package with a `command` function.
 COMMANDS = (
-    *("train", "eval", "play", "inspect", "tabular", "truth"),
+    *("check", "train", "eval", "play", "inspect", "tabular", "truth"),
     *("export-model", "export-game", "install-addon", "sweep", "bench", "doctor"),
 )
 
@@ -20,11 +23,32 @@ app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_
 
 
 @app.callback()
-def _about() -> None:
+def _start(
+    context: typer.Context,
+    events_file: Annotated[
+        Path | None,
+        typer.Option(
+            "--events", metavar="FILE", dir_okay=False, help="Write what happens as JSON lines."
+        ),
+    ] = None,
+    stop_file: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Stop as on Ctrl+C once this file exists.")
+    ] = None,
+    parent: Annotated[
+        int | None,
+        typer.Option(metavar="PID", min=1, help="Stop as on Ctrl+C once this process has ended."),
+    ] = None,
+) -> None:
     """Q-learning for Godot, from tables to deep networks.
 
     Example: gdqn train, then gdqn play
     """
+    if events_file:
+        events.start(events_file, context.invoked_subcommand)
+    if stop_file or parent:
+        from gdqn.cli.stopping import stop_when_asked
+
+        stop_when_asked(stop_file, parent)
 
 
 for _name in COMMANDS:
@@ -35,19 +59,32 @@ def main() -> None:
     prepare_streams()
     sys.argv[1:] = map(_with_home, sys.argv[1:])
     try:
+        _run()
+    except SystemExit as stop:
+        events.end(stop.code if isinstance(stop.code, int) else 0)
+        raise
+    except Exception as error:
+        events.emit("error", message=f"gdqn has a bug: {error!a}. A terminal shows its traceback.")
+        events.end(1)
+        raise
+
+
+def _run() -> None:
+    try:
         app(prog_name="gdqn")
     except GdqnError as error:
-        note(f"error: {error}")
-        sys.exit(1)
+        _fail(str(error))
     except UnicodeEncodeError as error:
-        note(
-            f"error: {error.object!a:.200} is not valid text here. Rename it, or set PYTHONUTF8=1."
-        )
-        sys.exit(1)
+        _fail(f"{error.object!a:.200} is not valid text here. Rename it, or set PYTHONUTF8=1.")
     except OSError as error:
         where = f"{error.filename}: " if error.filename else ""
-        note(f"error: {where}{file_trouble(error)}")
-        sys.exit(1)
+        _fail(f"{where}{file_trouble(error)}")
+
+
+def _fail(message: str) -> NoReturn:
+    events.emit("error", message=events.as_text(message))
+    show(f"error: {message}")
+    sys.exit(1)
 
 
 def _with_home(argument: str) -> str:

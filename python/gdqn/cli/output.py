@@ -1,13 +1,13 @@
 """Results go to standard output; notes and progress go to standard error."""
 
 import io
-import os
 import sys
 from collections.abc import Mapping
 from typing import Any
 
-import orjson
 from rich.console import Console, RenderableType
+
+from gdqn.cli import events
 
 # Markup is off so that names from a game or a file stay text.
 results = Console(markup=False, highlight=False, emoji=False)
@@ -22,22 +22,21 @@ def prepare_streams() -> None:
 
 
 def note(message: str) -> None:
+    events.emit("note", message=events.as_text(message))
+    show(message)
+
+
+def show(message: str) -> None:
+    """For a message that has an event of its own."""
     notes.print(message, soft_wrap=True)
 
 
 def report(values: Mapping[str, Any], as_json: bool, *for_people: RenderableType) -> None:
     """Ends a command: `values` as one JSON object under `--json`, else the readable form."""
+    events.emit("result", values=values)
     if as_json:
-        options = orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_APPEND_NEWLINE
-        sys.stdout.buffer.write(orjson.dumps(values, default=_plain, option=options))
+        sys.stdout.buffer.write(events.json_line(values))
         sys.stdout.flush()  # Here a failure still gets its message.
         return
     for part in for_people:
         results.print(part, soft_wrap=isinstance(part, str))
-
-
-def _plain(value: Any) -> Any:
-    """What orjson leaves to us: paths, and arrays that are not contiguous."""
-    if hasattr(value, "tolist"):
-        return value.tolist()
-    return os.fsencode(str(value)).decode(errors="replace")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import dataclasses
 import shlex
 import time
 from enum import StrEnum
@@ -12,17 +13,19 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from gdqn import bundled, paths
-from gdqn.cli import options
+from gdqn.cli import events, options
 from gdqn.cli.game_choice import tell_of_hidden_errors, watched
 from gdqn.cli.hints import command_path, next_commands
 from gdqn.cli.loading import fit_threads, load_torch
-from gdqn.cli.output import note, report
+from gdqn.cli.output import note, report, show
 from gdqn.cli.scores import describe_each
 from gdqn.errors import GdqnError
 
 if TYPE_CHECKING:
     from gdqn.bridge.fleet import Fleet
+    from gdqn.check.finding import Finding
     from gdqn.dqn.evaluation import Evaluation
+    from gdqn.dqn.progress import Status
     from gdqn.dqn.training import Run
 
 SCORE_KEYS = ("success_rate", "mean_reward", "reward_per_step", "behaviors")
@@ -187,18 +190,36 @@ def _announce(run: Run) -> None:
 
 
 def _train(run: Run, folder: Path) -> Evaluation:
+    from gdqn.check.watch import Watch
     from gdqn.cli.training_bar import TrainingBar
+    from gdqn.cli.training_events import TrainingEvents
     from gdqn.dqn.progress import Listener
     from gdqn.dqn.run_folder import CHECKPOINT
 
+    stream, watch = TrainingEvents(run, folder), Watch(run, _tell_of_finding)
+
+    def on_status(status: Status) -> None:
+        bar.show_status(status)
+        stream.tell_of_status(status)
+
     try:
         with TrainingBar() as bar:
-            return run.train(folder, Listener(bar.show_status, bar.show_evaluation, note))
+            listener = Listener(on_status, bar.show_evaluation, note, watch.see_round)
+            return run.train(folder, listener)
     except (KeyboardInterrupt, GdqnError, OSError):
         if (folder / CHECKPOINT).exists():
             again = f"gdqn train --resume --run-dir {shlex.quote(command_path(folder))}"
-            note(f"Training stopped. Carry on from its checkpoint with:\n  {again}")
+            show(f"Training stopped. Carry on from its checkpoint with:\n  {again}")
         raise
+    finally:
+        stream.tell_of_points()
+        if (folder / CHECKPOINT).exists():
+            stream.tell_of_checkpoint()
+
+
+def _tell_of_finding(finding: Finding) -> None:
+    events.emit("finding", **dataclasses.asdict(finding))
+    show(str(finding))
 
 
 def _summary(result: dict[str, Any], run: Run, final: Evaluation) -> str:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 
-from gdqn.cli.output import note, notes
+from gdqn.cli.output import notes, show
 from gdqn.cli.scores import headline
 
 if TYPE_CHECKING:
@@ -43,6 +43,6 @@ class TrainingBar(Progress):
         if self.disable:
             each = "  ".join(f"{name}: {headline(own)}" for name, own in scores.items())
             text = each if len(scores) > 1 else headline(score)
-            note(f"{timesteps:>11,} steps  {text}  {self._pace}")
+            show(f"{timesteps:>11,} steps  {text}  {self._pace}")
         else:
             self.update(self._task, description=f"{headline(score)}  {self._pace}", refresh=True)
