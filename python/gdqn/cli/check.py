@@ -22,6 +22,9 @@ if TYPE_CHECKING:
 
 def command(
     level: options.Level = None,
+    project: options.Project = None,
+    scene: options.Scene = None,
+    copies: options.Copies = None,
     env_path: options.EnvPath = None,
     editor: options.Editor = False,
     seconds: Annotated[
@@ -49,6 +52,7 @@ def command(
     from gdqn.dqn.config import chosen_settings, resolve
 
     flags: dict[str, Any] = {"level": level, "env_path": env_path, "editor": editor or None}
+    flags |= {"project": project, "scene": scene, "copies": copies}
     flags |= {"seed": seed, "game_args": game_args}
     chosen = chosen_settings(None, flags, overrides or ())
     findings: list[Finding] = []

@@ -17,9 +17,7 @@ def next_commands(run: Run, folder: Path) -> list[str]:
     from gdqn.export.destination import is_replaceable
 
     fleet, model = run.fleet, command_path(folder)
-    game = ["--editor"] if fleet.options.editor else []
-    if fleet.options.env_path:
-        game = ["--env-path", str(fleet.options.env_path)]
+    game = fleet.options.game_flags()
     if fleet.profile.name == bundled.NAME:
         commands = [["play", model], ["inspect", model]]
     else:

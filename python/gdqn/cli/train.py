@@ -14,7 +14,7 @@ import typer
 
 from gdqn import bundled, paths
 from gdqn.cli import events, options
-from gdqn.cli.game_choice import tell_of_hidden_errors, watched
+from gdqn.cli.game_choice import suggest_copies, tell_of_hidden_errors, watched
 from gdqn.cli.hints import command_path, next_commands
 from gdqn.cli.loading import fit_threads, load_torch
 from gdqn.cli.output import note, report, show
@@ -45,6 +45,9 @@ def command(
         ),
     ] = None,
     level: options.Level = None,
+    project: options.Project = None,
+    scene: options.Scene = None,
+    copies: options.Copies = None,
     env_path: options.EnvPath = None,
     editor: options.Editor = False,
     run_dir: Annotated[
@@ -90,6 +93,9 @@ def command(
     started = time.monotonic()
     flags = {
         "level": level,
+        "project": project,
+        "scene": scene,
+        "copies": copies,
         "env_path": env_path,
         "seed": seed,
         "game_args": game_args,
@@ -187,6 +193,7 @@ def _announce(run: Run) -> None:
             f"Nothing will be learned: the first {run.config.learning_starts:,} steps are random "
             "play. Raise --timesteps, or lower learning_starts."
         )
+    suggest_copies(fleet)
 
 
 def _train(run: Run, folder: Path) -> Evaluation:

@@ -1,0 +1,106 @@
+@tool
+extends HBoxContainer
+## The dock's buttons. It does nothing before [method open], so its scene can be edited.
+
+const Jobs := preload("jobs.gd")
+const Options := preload("options.gd")
+const Program := preload("program.gd")
+const RunView := preload("run_view.gd")
+## Each button with the editor's icon for it.
+const ICONS := {
+	"Check": &"ImportCheck",
+	"Train": &"Play",
+	"Stop": &"Stop",
+	"Resume": &"TransitionSync",
+	"Inspect": &"Search",
+	"Use": &"Instance",
+}
+
+## What is going on, such as "Training"; empty when nothing is.
+var activity := ""
+
+var _locator: EditorFileDialog
+
+@onready var _jobs: Jobs = %Jobs
+@onready var _options: Options = %Options
+@onready var _view: RunView = %RunView
+@onready var _behaviors: PopupMenu = %Behaviors
+
+
+func open(undo: EditorUndoRedoManager) -> void:
+	for part: Control in [self] + find_children("*", "Control"):
+		part.custom_minimum_size *= EditorInterface.get_editor_scale()
+	theme_changed.connect(_follow_theme)
+	_follow_theme()
+	%Check.pressed.connect(_jobs.check)
+	%Train.pressed.connect(_jobs.train.bind(false))
+	%Stop.pressed.connect(_jobs.stop)
+	%Resume.pressed.connect(_jobs.train.bind(true))
+	%Inspect.pressed.connect(_choose_behavior)
+	%Use.pressed.connect(_jobs.use_agent.bind(undo))
+	%Locate.pressed.connect(_locate)
+	_behaviors.index_pressed.connect(func(n: int) -> void: _jobs.inspect(_jobs.behaviors()[n]))
+	_jobs.changed.connect(_show_activity)
+	_jobs.program_missing.connect(_show_missing.bind(true))
+	_options.scene_picked.connect(_on_scene_picked)
+	_options.open()
+	_show_missing(Program.find().is_empty())
+	_show_activity("")
+
+
+func offer_scenes() -> void:
+	_options.offer_scenes()
+
+
+func _follow_theme() -> void:
+	for button: String in ICONS:
+		get_node("%" + button).icon = get_theme_icon(ICONS[button], &"EditorIcons")
+
+
+func _on_scene_picked() -> void:
+	_view.replay(_options.runs.latest_events())
+	%Messages.clear()
+	%Messages.say("Check looks for faults in the scene. Train then teaches its agents.")
+	_show_activity("")
+
+
+func _show_activity(doing: String) -> void:
+	activity = doing
+	var can_start := not activity and _options.runs != null
+	for button: Button in [%Check, %Train]:
+		button.disabled = not can_start
+	for button: Button in [%Resume, %Inspect, %Use]:
+		button.disabled = not (can_start and _options.runs.has_run())
+	%Stop.disabled = activity in ["", "Stopping"]
+	%Activity.text = activity + "…" if activity else ""
+	_options.set_locked(activity != "")
+	if activity:
+		_show_missing(false)
+
+
+func _show_missing(is_missing: bool) -> void:
+	%Missing.visible = is_missing
+	_view.visible = not is_missing
+
+
+func _choose_behavior() -> void:
+	if _jobs.behaviors().size() == 1:
+		_jobs.inspect("")
+		return
+	_behaviors.clear()
+	for behavior: String in _jobs.behaviors():
+		_behaviors.add_item(behavior)
+	_behaviors.popup(Rect2i(%Inspect.get_screen_position(), Vector2i.ZERO))
+
+
+func _locate() -> void:
+	if _locator == null:
+		_locator = EditorFileDialog.new()
+		_locator.access = EditorFileDialog.ACCESS_FILESYSTEM
+		_locator.file_mode = EditorFileDialog.FILE_MODE_OPEN_FILE
+		_locator.show_hidden_files = true
+		_locator.title = "Pick gdqn, or a Python that has it"
+		_locator.file_selected.connect(Program.choose)
+		_locator.file_selected.connect(_show_missing.bind(false).unbind(1))
+		add_child(_locator)
+	_locator.popup_file_dialog()
