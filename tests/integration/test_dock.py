@@ -62,6 +62,7 @@ def test_the_dock_trains_stops_resumes_and_ships(godot, project, tmp_path):
     assert stopped["enabled"] == resumed["enabled"] == IDLE and not stopped["TimeLeft"]
     assert "The run is saved in res://.gdqn/pair.tscn/run" in stopped["messages"]
     assert resumed["steps"] >= stopped["steps"] + 8000
+    assert "Training 8 agents" in resumed["messages"]
     assert resumed["Success"] == "Success 100% / 100%"
     assert "pair.tscn now plays" in shown["used"]["messages"]
 

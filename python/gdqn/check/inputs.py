@@ -14,7 +14,7 @@ from gdqn.check.finding import Finding, fault_if, listed
 from gdqn.check.play import Play
 
 FEWEST_DECISIONS = 1_000
-_NUMBER_OR_AXIS = re.compile(r"[+-]?\d+(\.\d+)?|(?<=[._])[xyz]$")
+_NUMBER_OR_AXIS = re.compile(r"(?<![a-zA-Z\d])[+-]?\d+|\d+$|(?<=[._])[xyz]$")
 REMEDY = (
     "Check that each is read from the live game. A sensor sees only its collision layers, and "
     "sees an Area only if it is set to. Remove an input that is not needed."

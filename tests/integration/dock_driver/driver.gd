@@ -20,7 +20,7 @@ func _visit():
 	make_bottom_panel_item_visible(_dock)
 	await call(OS.get_environment("DOCK_VISIT"))
 	# As the window's close button does.
-	get_tree().root.propagate_notification(NOTIFICATION_WM_CLOSE_REQUEST)
+	get_tree().root.get_child(0).notification.call_deferred(NOTIFICATION_WM_CLOSE_REQUEST)
 
 
 func train_stop_resume_and_use():

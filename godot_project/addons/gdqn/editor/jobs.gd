@@ -96,6 +96,7 @@ func behaviors() -> Array:
 
 func _begin(activity: String) -> void:
 	_messages.clear()
+	_options.commit()
 	# gdqn reads the files, so they are saved as before any run of the game.
 	if EditorInterface.get_editor_settings().get_setting("run/auto_save/save_before_running"):
 		EditorInterface.save_all_scenes()
@@ -113,7 +114,6 @@ func _run(arguments: Array) -> Dictionary:
 		var folder := _options.runs.folder
 		_messages.say("Cannot write to %s. Check its permissions." % folder, &"error_color")
 		return {}
-	_options.commit()
 	_command.start(program, PackedStringArray(arguments), events)
 	var result: Dictionary = await _command.finished
 	if not _command.has_started():

@@ -55,8 +55,9 @@ func pick(scene: String) -> void:
 
 ## Takes in what has been typed, and keeps it for next time.
 func commit() -> void:
-	_copies.apply()
-	_minutes.apply()
+	for box: SpinBox in [_copies, _minutes]:
+		if box.get_line_edit().has_focus():
+			box.apply()
 	runs.remember({"copies": _copies.value, "minutes": _minutes.value, "settings": _settings.text})
 	pick(runs.scene)
 

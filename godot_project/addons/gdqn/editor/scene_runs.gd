@@ -28,6 +28,7 @@ func remember(values: Dictionary) -> void:
 	for key: String in values:
 		_memory.set_value("dock", key, values[key])
 	_memory.set_value("dock", "version", VERSION)
+	_make_folder()
 	_memory.save(folder.path_join("dock.cfg"))
 
 
@@ -58,12 +59,17 @@ func note_training(event: Dictionary, events_path: String) -> void:
 ## A path for a command's events, with those of earlier commands cleared away. Empty if the
 ## folder cannot be written.
 func next_events() -> String:
-	DirAccess.make_dir_recursive_absolute(folder)
-	var ignored := FileAccess.open(ROOT.path_join(".gitignore"), FileAccess.WRITE)
-	if ignored == null:
+	if not _make_folder():
 		return ""
-	ignored.store_line("*")
 	for file in DirAccess.get_files_at(folder):
 		if file.begins_with("events_") and file != recall("events", ""):
 			DirAccess.remove_absolute(folder.path_join(file))
 	return folder.path_join("events_%d.jsonl" % (Time.get_unix_time_from_system() * 1000))
+
+
+func _make_folder() -> bool:
+	DirAccess.make_dir_recursive_absolute(folder)
+	var ignored := FileAccess.open(ROOT.path_join(".gitignore"), FileAccess.WRITE)
+	if ignored:
+		ignored.store_line("*")
+	return ignored != null
