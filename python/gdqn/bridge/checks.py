@@ -16,7 +16,9 @@ _SWITCHES = {"true": True, "false": False, "1": True, "0": False, "1.0": True, "
 def check_decisions(decisions: Decisions, layout: Layout, may_lag: bool) -> None:
     """`may_lag` is as in `check_masks`."""
     endings = decisions.endings
-    rewards = np.concatenate([decisions.rewards, [ending.reward for ending in endings]])
+    rewards = decisions.rewards
+    if endings:
+        rewards = np.concatenate([rewards, [ending.reward for ending in endings]])
     if not np.isfinite(rewards).all():
         senders = [*decisions.agents, *(ending.agent for ending in endings)]
         raise GdqnError(

@@ -50,6 +50,7 @@ class Game:
         self._awaited: str | None = None
         self._unclaimed: dict[str, Decisions] | None = None
         self._has_stepped = False
+        self._has_pack = options.project is None
         self.process: GameProcess | None = None
         if program is None:
             self.wire = Wire(options.port, None, lambda: None)
@@ -85,6 +86,7 @@ class Game:
         self.behaviors = read_behaviors(info, self._options.action_bins)
         self.profile = read_profile(info)
         is_stock = not self.profile.link_version
+        self.wire.hurries_sender = not self.is_packed
         self._late_starts = {name: LateStarts() for name in self.behaviors if is_stock}
         self._cameras = {
             name: FrozenCamera(behavior.layout)
@@ -181,6 +183,6 @@ class Game:
     def _watch(self) -> None:
         if self._has_failed():
             remedy = "Run it by itself to see why."
-            if not self._has_stepped:
+            if self._has_pack and not self._has_stepped:
                 remedy = "Check that its .pck file is beside it, and run it by itself to see why."
             raise GameLost("The game stopped.", remedy)

@@ -62,9 +62,10 @@ def _read_block(frame: bytearray, offset: int, layout: Layout) -> tuple[Decision
             endings[-1].observation = take(observations, row)
             endings[-1].mask = None if masks is None else masks[row]
             row += 1
-    own = slice(count)
-    own_masks = None if masks is None else masks[own]
-    decisions = Decisions(agents, take(observations, own), rewards[own], own_masks, endings)
+    if ended:
+        observations = take(observations, slice(count))
+        masks = None if masks is None else masks[:count]
+    decisions = Decisions(agents, observations, rewards[:count], masks, endings)
     if "reports" in text:
         add_reports(decisions, text["reports"])
     return decisions, offset + n_bytes

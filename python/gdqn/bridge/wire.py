@@ -44,6 +44,8 @@ class Wire:
         self._accepted = False
         # How many messages in a row came long after their length.
         self.held_back = 0
+        # Turn it off for a game that is known to send without delay.
+        self.hurries_sender = True
 
     def fileno(self) -> int:
         return self._socket.fileno()
@@ -70,7 +72,7 @@ class Wire:
         self._transfer(self._socket.send, memoryview(_framed(body)))
 
     def receive(self) -> bytearray:
-        if QUICKACK:
+        if QUICKACK and self.hurries_sender:
             with contextlib.suppress(OSError):
                 self._socket.setsockopt(socket.IPPROTO_TCP, QUICKACK, 1)
         length = int.from_bytes(self._read(4), "little")

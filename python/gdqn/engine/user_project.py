@@ -28,6 +28,10 @@ GdqnLauncher="{RES}{_LAUNCHER}"
 file_logging/enable_file_logging=false
 file_logging/enable_file_logging.pc=false
 """
+# Each physics world wakes every worker thread on every frame, and there is already a game a core.
+_ONE_WORKER = """[threading]
+worker_pool/max_threads=1
+"""
 # Blender's path is in the user's editor settings, so a .blend file comes as the editor imported it.
 _IMPORT_SETTINGS = """
 [filesystem]
@@ -146,7 +150,7 @@ class UserProject:
         settings = _OUR_PLUGIN.sub("", index.settings.text) + _IMPORT_SETTINGS
         return sources | {
             project_file.NAME: settings.encode(),
-            _OVERRIDES: (own + _GAME_SETTINGS % user_folder).encode(),
+            _OVERRIDES: (_ONE_WORKER + own + _GAME_SETTINGS % user_folder).encode(),
             _LAUNCHER: Path(__file__).with_name("launcher.gd"),
             _COPIES_SCENE: (_COPIES % self._copies_script).encode(),
         }
