@@ -21,7 +21,7 @@ const WHOLE_PERIOD := 1 << 20
 ## Read when the scene starts. Turn it off to train from the editor through a Sync node.
 @export var enabled := true
 ## The agents to drive. Leave it empty for the AGENT group's agents of the policy's behaviour,
-## less those set to a human mode.
+## less those set to a human mode and those that another player lists or keeps frozen.
 @export var agents: Array[Node] = []
 ## Keeps its agents frozen on this policy while a trainer trains the others.
 @export var plays_in_training := false
@@ -133,6 +133,8 @@ func is_playing() -> bool:
 func drives(agent: Node) -> bool:
 	if agents:
 		return agent in agents
+	if not plays_in_training and _is_claimed(agent):
+		return false
 	if not policy.behavior:
 		return true
 	var is_named := GdqnAgentGroup.behavior_of(agent) == policy.behavior
@@ -140,6 +142,14 @@ func drives(agent: Node) -> bool:
 	if is_named and policy.behavior == GdqnAgentGroup.SHARED and agent.is_node_ready():
 		return policy.misfit_of(agent).is_empty()
 	return is_named
+
+
+## Whether another player lists [param agent], or keeps it frozen in training.
+func _is_claimed(agent: Node) -> bool:
+	for other in GdqnCopies.tree_of(self).get_nodes_in_group(GdqnTrainerLink.PLAYERS):
+		if (other.agents or other.plays_in_training) and other.drives(agent):
+			return true
+	return false
 
 
 func _find_action_repeat(sync: Node) -> void:

@@ -3,7 +3,7 @@ class_name GdqnSensorDrawing
 extends Node2D
 ## The lines that one sensor draws over a 2D or 3D world, in global coordinates.
 
-const LINE_WIDTH := 2.0
+const LINE_WIDTH := 1.0
 ## One for each channel of a sensor, in order.
 const COLORS: Array[Color] = [
 	Color("ff5d73"), Color("ffd23f"), Color("5ce1e6"), Color("c792ff"), Color("8cf08c")
@@ -41,7 +41,7 @@ func _physics_process(_delta: float) -> void:
 
 func _draw() -> void:
 	if _points and _points[0] is Vector2:
-		draw_multiline_colors(PackedVector2Array(_points), _colors, LINE_WIDTH)
+		draw_multiline_colors(PackedVector2Array(_points), _colors, LINE_WIDTH, true)
 
 
 static func color_of(channel: int) -> Color:

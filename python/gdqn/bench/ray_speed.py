@@ -1,6 +1,7 @@
 """What a ray costs in gdqn's ray fan and in Godot RL Agents' raycast sensor, in one run."""
 
 import re
+import sys
 import tempfile
 from pathlib import Path
 from typing import Any
@@ -66,3 +67,12 @@ def _their_scripts(folder: Path) -> dict[str, bytes]:
             raise GdqnError(f"{folder} has no {name}. Name the folder addons/godot_rl_agents.")
         scripts[f"theirs/{name}"] = path.read_bytes()
     return scripts
+
+
+if __name__ == "__main__":
+    if len(sys.argv) != 2:
+        sys.exit("Usage: python -m gdqn.bench.ray_speed ADDON_FOLDER")
+    try:
+        print(orjson.dumps(ray_speed(Path(sys.argv[1])), option=orjson.OPT_INDENT_2).decode())
+    except GdqnError as error:
+        sys.exit(str(error))

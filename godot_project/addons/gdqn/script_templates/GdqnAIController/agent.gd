@@ -9,12 +9,12 @@ func reset() -> void:
 
 
 ## Connect the signal of your goal to this.
-func win() -> void:
+func win(_body: Node = null) -> void:
 	add_reward(1.0, "goal")
 	end_episode("won", true)
 
 
 ## Connect the signals of your hazards to this.
-func lose() -> void:
+func lose(_body: Node = null) -> void:
 	add_reward(-1.0, "hazard")
 	end_episode("lost", false)
