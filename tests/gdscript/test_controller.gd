@@ -138,6 +138,17 @@ func test_the_time_limit_counts_from_the_episodes_start() -> void:
 	check_equal(agent.get_info().get("TimeLimit.truncated"), true)
 
 
+func test_a_person_has_no_time_limit() -> void:
+	var character := Character.new()
+	character.controller.max_episode_seconds = 0.1
+	add_child(character)
+	await _frames(10)
+	check(not character.controller.done)
+	character.controller.set_action({"move": 0})
+	await _frames(10)
+	check(character.controller.done)
+
+
 func test_a_falling_rigid_body_returns_to_its_start() -> void:
 	for body: Node in [RigidBody2D.new(), RigidBody3D.new()]:
 		var agent := GdqnAIController.new()

@@ -20,7 +20,8 @@ static var has_reports := false
 @export var behavior_name := ""
 ## Physics frames per decision for this agent. At 0, the trainer link's Action Repeat applies.
 @export_range(0, 16, 1, "or_greater") var frames_per_decision := 0
-## After this much play an episode ends with the outcome "timeout". At 0 there is no limit.
+## After this much play an episode ends with the outcome "timeout". At 0 there is no limit,
+## nor is there while a person presses the character's input actions.
 @export_range(0, 120, 0.5, "or_greater", "suffix:s") var max_episode_seconds := 0.0
 
 ## The reward earned since the last decision.

@@ -26,7 +26,8 @@ var _next_choice := NO_CHOICE
 
 
 func _ready() -> void:
-	process_physics_priority = -1_000_000  # Ahead of every script that reads the input.
+	if not Engine.is_editor_hint():
+		process_physics_priority = -1_000_000  # Ahead of every script that reads the input.
 
 
 ## A decision comes after the characters have moved, so its press belongs to the next frame.

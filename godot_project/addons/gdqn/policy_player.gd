@@ -125,10 +125,6 @@ func resume() -> void:
 			seat.frames_left = 0
 
 
-func is_playing() -> bool:
-	return _is_playing
-
-
 ## Whether [param agent] is one of this player's.
 func drives(agent: Node) -> bool:
 	if agents:

@@ -34,7 +34,7 @@ func enter_tree() -> void:
 		_clock.process_callback = Timer.TIMER_PROCESS_PHYSICS
 		_clock.wait_time = _controller.max_episode_seconds
 		_clock.autostart = true
-		_clock.timeout.connect(_controller.end_episode.bind("timeout", false, true))
+		_clock.timeout.connect(_on_timeout)
 		_controller.add_child(_clock, false, Node.INTERNAL_MODE_BACK)
 
 
@@ -117,6 +117,12 @@ func return_to_start() -> void:
 		var state := PhysicsServer2D.BODY_STATE_TRANSFORM  # It has the same value in 3D.
 		server.body_set_state(body.get_rid(), state, body.global_transform)
 	body.reset_physics_interpolation()
+
+
+func _on_timeout() -> void:
+	var is_person_playing := not input_actions().is_empty() and not input.is_driven
+	if not is_person_playing:
+		_controller.end_episode("timeout", false, true)
 
 
 func _note_start() -> void:

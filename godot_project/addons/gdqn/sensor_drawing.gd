@@ -10,6 +10,8 @@ const COLORS: Array[Color] = [
 ]
 ## For a ray or a cell that senses nothing.
 const IDLE := Color(1, 1, 1, 0.3)
+## In the editor nothing is sensed, and the shape is what matters.
+const IN_EDITOR := Color("ff4fd8")
 ## For a line that has no channel.
 const GUIDE := Color("ff9f43")
 
@@ -45,7 +47,9 @@ func _draw() -> void:
 
 
 static func color_of(channel: int) -> Color:
-	return IDLE if channel < 0 else COLORS[channel % COLORS.size()]
+	if channel >= 0:
+		return COLORS[channel % COLORS.size()]
+	return IN_EDITOR if Engine.is_editor_hint() else IDLE
 
 
 ## Both ends are Vector2, or both are Vector3.
