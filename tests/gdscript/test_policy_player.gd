@@ -1,8 +1,10 @@
 extends "case.gd"
 
+const CROSSER := preload("res://game/agent/crosser.tscn")
+
 
 func test_it_plays_turns_until_a_trainer_arrives() -> void:
-	var crosser: Crosser = load("res://game/agent/crosser.tscn").instantiate()
+	var crosser: Crosser = CROSSER.instantiate()
 	var link := GdqnTrainerLink.new()
 	link.listen_in_editor = false
 	var player := GdqnPolicyPlayer.new()
@@ -23,7 +25,7 @@ func test_it_plays_turns_until_a_trainer_arrives() -> void:
 func test_it_leaves_a_frozen_agent_to_its_own_player() -> void:
 	var crossers: Array[Crosser] = []
 	for _crosser in 2:
-		crossers.append(load("res://game/agent/crosser.tscn").instantiate())
+		crossers.append(CROSSER.instantiate())
 		add_child(crossers[-1])
 	var players := [GdqnPolicyPlayer.new(), GdqnPolicyPlayer.new()]
 	players[1].plays_in_training = true

@@ -1,7 +1,7 @@
 @tool
 @icon("icons/input_action.svg")
 class_name GdqnInputAction
-extends "rig_node.gd"
+extends "res://addons/gdqn/rig_node.gd"
 ## Lets the agent press one of some InputMap actions, or none. Add one for each thing that can be
 ## done at the same time, such as "Move" with left and right, and "Jump".
 ##

@@ -1,6 +1,7 @@
 @tool
 extends Node
 ## What sensors and input actions share: they belong to the [GdqnAIController] above them.
+## Extend it by its full path: with a relative one, Add Child Node hides the class.
 
 const WARNING_SECONDS := 1.0
 
@@ -32,10 +33,9 @@ func _find_problems() -> PackedStringArray:
 ## The warnings depend on other nodes, scripts and project settings, which send no signal.
 func _keep_warnings_fresh() -> void:
 	var timer := Timer.new()
-	timer.wait_time = WARNING_SECONDS
-	timer.autostart = true
 	timer.timeout.connect(_refresh_warnings)
 	add_child(timer, false, INTERNAL_MODE_BACK)
+	timer.start(WARNING_SECONDS)
 
 
 func _refresh_warnings() -> void:

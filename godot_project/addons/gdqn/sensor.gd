@@ -1,7 +1,7 @@
 @tool
 @icon("icons/sensor.svg")
 class_name GdqnSensor
-extends "rig_node.gd"
+extends "res://addons/gdqn/rig_node.gd"
 ## Gives inputs to the [GdqnAIController] above it. For a sensor of your own, write a
 ## [code]@tool[/code] script that overrides [method get_input_names] and [method read].
 

@@ -1,5 +1,5 @@
 @tool
-extends "mounted_sensor.gd"
+extends "res://addons/gdqn/sensors/mounted_sensor.gd"
 ## What the 2D and the 3D body state share.
 
 ## The line that it draws is the way that the body would go in this time.

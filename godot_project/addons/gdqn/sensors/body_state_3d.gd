@@ -1,7 +1,7 @@
 @tool
 @icon("../icons/body_state_3d.svg")
 class_name GdqnBodyState3D
-extends "body_state.gd"
+extends "res://addons/gdqn/sensors/body_state.gd"
 ## The state of the body that it sits on: its velocity, whether it is on the floor, and more.
 
 ## The speed that gives an input of 1.

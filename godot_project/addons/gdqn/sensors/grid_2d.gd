@@ -1,7 +1,7 @@
 @tool
 @icon("../icons/grid_2d.svg")
 class_name GdqnGrid2D
-extends "grid.gd"
+extends "res://addons/gdqn/sensors/grid.gd"
 ## A grid of cells around the sensor. A cell gives 1 in the channel of each thing that
 ## overlaps it. Unlike a ray, it sees behind things.
 

@@ -1,5 +1,5 @@
 @tool
-extends "mounted_sensor.gd"
+extends "res://addons/gdqn/sensors/mounted_sensor.gd"
 ## What the 2D and the 3D sensor of a group's nearest members share.
 
 ## The group to look for. It finds only the members in its own copy of the scene.

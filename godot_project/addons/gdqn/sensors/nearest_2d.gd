@@ -1,7 +1,7 @@
 @tool
 @icon("../icons/nearest_2d.svg")
 class_name GdqnNearest2D
-extends "nearest.gd"
+extends "res://addons/gdqn/sensors/nearest.gd"
 ## The direction and nearness of a group's nearest members, such as a goal or the enemies, at
 ## any distance and through walls.
 

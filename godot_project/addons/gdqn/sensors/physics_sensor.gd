@@ -1,5 +1,5 @@
 @tool
-extends "mounted_sensor.gd"
+extends "res://addons/gdqn/sensors/mounted_sensor.gd"
 ## A sensor of physics bodies and areas, which it sorts into channels. Each of its rays or cells
 ## gives one input for each channel.
 

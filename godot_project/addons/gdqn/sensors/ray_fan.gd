@@ -1,5 +1,5 @@
 @tool
-extends "physics_sensor.gd"
+extends "res://addons/gdqn/sensors/physics_sensor.gd"
 ## What the 2D and the 3D ray fan share.
 
 ## How many rays the fan has.

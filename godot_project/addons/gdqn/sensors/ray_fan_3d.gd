@@ -1,7 +1,7 @@
 @tool
 @icon("../icons/ray_fan_3d.svg")
 class_name GdqnRayFan3D
-extends "ray_fan.gd"
+extends "res://addons/gdqn/sensors/ray_fan.gd"
 ## A fan of rays. Each gives the nearness of the first thing that it hits, in that thing's
 ## channel: 1 at the sensor, falling to 0 at [member reach].
 
