@@ -59,6 +59,7 @@ func _add_viewport(index: int) -> SubViewport:
 	viewport.name = "Copy%d" % index
 	viewport.own_world_3d = true
 	viewport.size = get_viewport().get_visible_rect().size
+	viewport.canvas_item_default_texture_filter = get_viewport().canvas_item_default_texture_filter
 	viewport.render_target_update_mode = SubViewport.UPDATE_DISABLED
 	if index > 0:
 		add_child(viewport)

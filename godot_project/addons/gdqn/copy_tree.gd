@@ -4,6 +4,10 @@ extends RefCounted
 ##
 ## Each member does what [SceneTree]'s of the same name does, within the copy.
 
+## For each group that was asked for: its members, and those by the root of their copy.
+static var _everyone := {}
+static var _by_root := {}
+
 ## Where the copy's scene is. Add a node here to keep it in the copy's world.
 var root: Viewport
 var current_scene: Node:
@@ -13,9 +17,6 @@ var _tree: SceneTree
 var _is_whole_tree: bool
 var _scene: Node
 var _next_scene: PackedScene
-## For each group that was asked for: all of its members in the tree, and those of this copy.
-var _everyone := {}
-var _members := {}
 
 
 ## With no [param viewport], it stands for the whole of [param tree].
@@ -65,16 +66,17 @@ func change_scene_to_packed(scene: PackedScene) -> Error:
 	return OK
 
 
+## The copy's own members, after any that are in no copy, such as an autoload.
 func get_nodes_in_group(group: StringName) -> Array[Node]:
 	var everyone := _tree.get_nodes_in_group(group)
 	if _is_whole_tree:
 		return everyone
 	if _everyone.get(group) != everyone:
-		var members: Array[Node] = []
-		members.assign(everyone.filter(root.is_ancestor_of))
 		_everyone[group] = everyone
-		_members[group] = members
-	return _members[group].duplicate()
+		_by_root[group] = _sorted_by_root(everyone)
+	var members: Array[Node] = []
+	members.assign(_by_root[group].get(_tree.root, []) + _by_root[group].get(root, []))
+	return members
 
 
 func get_first_node_in_group(group: StringName) -> Node:
@@ -111,6 +113,13 @@ func call_group(
 	for node in get_nodes_in_group(group):
 		if is_instance_valid(node) and node.has_method(method):
 			node.callv(method, arguments)
+
+
+static func _sorted_by_root(nodes: Array[Node]) -> Dictionary:
+	var by_root := {}
+	for node in nodes:
+		by_root.get_or_add(GdqnCopies.tree_of(node).root, []).append(node)
+	return by_root
 
 
 func _change_scene() -> void:

@@ -50,6 +50,14 @@ func due(frames: int) -> Array[GdqnSeat]:
 	return found
 
 
+## False too when there is no agent.
+func is_all_resting() -> bool:
+	for seat in seats:
+		if not seat.is_resting:
+			return false
+	return not seats.is_empty()
+
+
 ## Call it once the agents from [method due] have acted.
 func finish_decisions() -> void:
 	for seat in _just_ended:

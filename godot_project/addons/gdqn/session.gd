@@ -11,6 +11,10 @@ const FRAME_BUDGET_USEC := 25_000
 ## Frames to wait for a missing agent, and for any agent to need a decision.
 const SPAWN_PATIENCE := 600
 const DECISION_PATIENCE := 36_000
+const NO_AGENT := (
+	"The scene has no agent to train. Add a GdqnAIController, put your own controller in the "
+	+ "AGENT group, or choose another scene."
+)
 
 static var current: GdqnSession
 
@@ -25,14 +29,13 @@ var _spawned_scenes: Array[PackedScene]
 var _action_repeat: int
 ## The roster, or a [GdqnLockStep] over it.
 var _clock: RefCounted
+var _restarts: GdqnRestarts
 var _packed: GdqnPackedReplies
 var _json: GdqnJsonReplies
 ## The type of the reply that the trainer waits for, else empty.
 var _pending := ""
 var _frames_waited := 0
 var _is_resetting := false
-var _never_respawns := false
-var _has_reloaded := false
 var _has_camera := false
 var _is_open := true
 var _is_headless := DisplayServer.get_name() == "headless"
@@ -53,6 +56,7 @@ func _init(wire: GdqnWire, request: Dictionary, link: GdqnTrainerLink) -> void:
 func _ready() -> void:
 	current = self
 	cast = GdqnCast.new(get_tree(), _action_repeat, int(_request.get("action_bins", 3)))
+	_restarts = GdqnRestarts.new(cast.roster)
 	_clock = GdqnLockStep.new(cast.roster, _action_repeat)
 	if _request.get("version", 0) >= VERSION and not _request.get("lock_step", false):
 		_clock = cast.roster
@@ -102,7 +106,6 @@ func _serve_turns() -> void:
 func _serve_request() -> void:
 	var frame := _wire.receive()
 	_frames_waited = 0
-	_has_reloaded = false
 	if frame.size() >= 4 and frame.decode_s32(0) == GdqnPackedReplies.PACKED:
 		_packed.act(frame)
 		_start_step()
@@ -162,7 +165,7 @@ func _declare() -> bool:
 		return _fail(cast.roster.problem)
 	if cast.roster.seats.is_empty():
 		if _frames_waited > SPAWN_PATIENCE:
-			_fail("The scene has no agent to train. Add your AIController to the AGENT group.")
+			_fail(NO_AGENT)
 		return false
 	for scene in _spawned_scenes:
 		cast.preview(scene)
@@ -185,10 +188,9 @@ func _declare() -> bool:
 
 ## Whether [param due] makes a reply. If not for long, it restarts the scene or gives up.
 func _is_complete(due: Array[GdqnSeat]) -> bool:
-	if cast.roster.seats.is_empty():
-		_reload_empty_scene()
-	elif _clock == cast.roster:
-		if due or cast.roster.seats.all(func(seat: GdqnSeat) -> bool: return seat.is_resting):
+	_restarts.reload_empty_scenes()
+	if _clock == cast.roster:
+		if due or cast.roster.is_all_resting():
 			return true
 	elif due:
 		var row := _json.ordered(due)
@@ -199,15 +201,6 @@ func _is_complete(due: Array[GdqnSeat]) -> bool:
 	if _frames_waited > DECISION_PATIENCE:
 		_fail("No agent has needed a decision for ten minutes of play. Check needs_decision().")
 	return false
-
-
-## A game that frees its last agent and spawns no other starts again: from then on, at once.
-func _reload_empty_scene() -> void:
-	var is_due := _frames_waited > SPAWN_PATIENCE or _never_respawns
-	if is_due and not _has_reloaded and get_tree().current_scene:
-		_never_respawns = true
-		_has_reloaded = true
-		get_tree().reload_current_scene()
 
 
 func _send_decisions(due: Array[GdqnSeat], endings: Array[GdqnEnding]) -> void:

@@ -50,8 +50,7 @@ class Game:
         self._awaited: str | None = None
         self._unclaimed: dict[str, Decisions] | None = None
         self._has_stepped = False
-        self._has_pack = options.project is None
-        self.process: GameProcess | None = None
+                self.process: GameProcess | None = None
         if program is None:
             self.wire = Wire(options.port, None, lambda: None)
             return
@@ -181,8 +180,10 @@ class Game:
         return self.process is not None and self.process.has_failed()
 
     def _watch(self) -> None:
+        if self._options.project and self._log.has_failed_to_load and not self._has_stepped:
+            raise GameLost("A script or a scene of the game does not load.", "")
         if self._has_failed():
             remedy = "Run it by itself to see why."
-            if self._has_pack and not self._has_stepped:
+            if not self._has_stepped and not self._options.project:
                 remedy = "Check that its .pck file is beside it, and run it by itself to see why."
             raise GameLost("The game stopped.", remedy)

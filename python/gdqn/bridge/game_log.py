@@ -15,9 +15,7 @@ KEPT_LINES = 5_000
 _ERROR = re.compile(r"(?:SCRIPT |USER |USER SCRIPT |SHADER )?ERROR: (?!.*\bat exit)")
 _PLACE = re.compile(r"\s+(?:at: |\[\d+\] )(.*)")
 # A script, a scene or an asset that did not load. The game then runs on without it.
-_NOT_LOADED = re.compile(
-    r"Parse Error|Compile Error|Failed (?:to load script|loading (?:resource|scene))"
-)
+_NOT_LOADED = re.compile(r"Parse Error|Compile Error|Failed (?:to load script|loading scene)")
 # Only a debug build has GDScript's run-time checks, and so their messages.
 _ANY_BUILD, _DEBUG_BUILD = b"GDScriptFunction", b"Invalid operands '"
 
@@ -51,6 +49,11 @@ class GameLog:
 
     def errors(self) -> list[str]:
         return [self._placed(error) for error in list(self._errors)]
+
+    def load_error(self) -> str:
+        """The first error that kept something from loading. Those after it follow from it."""
+        errors = self.errors()
+        return next(filter(_NOT_LOADED.search, errors), errors[0])
 
     def text(self) -> str:
         with self._lock:

@@ -135,11 +135,14 @@ def _base_config(chosen: dict[str, Any], godot: Path | None) -> TrainConfig:
 def _sweep(
     plan: Plan, url: Any, name: str, count: int, out: Path | None, godot: Path | None
 ) -> dict[str, Any]:
+    from gdqn.bridge.fleet import open_project
     from gdqn.sweep import results
     from gdqn.sweep.storage import open_study, shown
 
     out = out or FOLDER / (re.sub(r"[^\w-]", "_", name) + ".yaml")
     check_writable(out)
+    # Every trial plays the project as it is now, however it is edited meanwhile.
+    project = open_project(plan.base, godot, lambda _message: None) if plan.base.project else None
     with open_study(url, name, plan) as study:
         load_torch()
         from gdqn.sweep.attempt import train_once
@@ -153,7 +156,8 @@ def _sweep(
             return {"trials": rows, "best": best, "out": str(out) if best else None}
 
         note(f"Study {name} in {shown(url)}: {len(finished(study, plan))} of {count} trials done.")
-        for trial in work(study, plan, count, functools.partial(train_once, godot=godot)):
+        train = functools.partial(train_once, godot=godot, project=project)
+        for trial in work(study, plan, count, train):
             note(results.line(results.row_of(trial), plan))
             standings()
         result = standings()

@@ -1,7 +1,7 @@
 """The copies of users' projects in the cache: who uses which, and when they are deleted.
 
 A copy never changes under a running game. It is updated in place when nobody uses it, and otherwise
-a second one is made, so a project has at most one copy for each command that is running.
+a second one is made, so a project has at most one copy for each running command, and a spare.
 """
 
 import hashlib
@@ -71,9 +71,8 @@ def _lease(
         chosen.update(sources, entries, godot, classes, tell)
     elif chosen.entries != entries:  # Files were saved with no change.
         chosen.save(entries)
-    for copy in idle:
-        if copy is not chosen:
-            shutil.rmtree(copy.folder, ignore_errors=True)
+    for copy in [copy for copy in idle if copy is not chosen][1:]:
+        shutil.rmtree(copy.folder, ignore_errors=True)
     return Lease(chosen)
 
 

@@ -13,13 +13,17 @@ import orjson
 from gdqn import atomic
 from gdqn.engine.godot import Godot, fingerprint
 from gdqn.engine.project_file import read_text
+from gdqn.engine.project_index import TEXT_SUFFIXES
 from gdqn.engine.steps import Progress, own_home, run
+from gdqn.errors import GdqnError
 
 FORMAT = 1
 # Where the editor keeps what it has imported.
 IMPORTED = ".godot/imported/"
 _CLASS_LIST = ".godot/global_script_class_cache.cfg"
 _IMPORT_SECONDS = 3600
+# A larger asset is known by its size and time, and is read only to be copied.
+_LARGE_BYTES = 2**22
 # Godot reads these as they are, so a change to one needs no import.
 _PLAIN = (".json", ".txt", ".md", ".cfg", ".html", ".yaml", ".yml", ".xml", ".onnx", ".zip", ".log")
 # All that an import keeps of a script, a scene or a resource: its class and its id.
@@ -80,6 +84,8 @@ class ProjectCopy:
             shutil.rmtree(self.project, ignore_errors=True)
         outdated, state = self._outdated(entries), _import_state(entries, godot)
         is_imported = self._imported == state and self._knows(classes)
+        if not is_imported:
+            progress(f"Importing a copy of the project with Godot {godot.version}")
         # If this is interrupted, the next update knows which files not to trust.
         self.save({**self.entries, **dict.fromkeys(outdated, Entry("", "", ""))}, "")
         for name in outdated - set(entries):
@@ -88,10 +94,7 @@ class ProjectCopy:
             _write(sources[name], self.project / name)
         if not is_imported:
             self.save(entries, "")
-            progress(f"Importing a copy of the project with Godot {godot.version}")
-            # Godot turns "%20" in an argument into a space, so it is given no path of the user's.
-            command: list[str | Path] = [godot.path, "--headless", "--path", ".", "--import"]
-            run(command, _IMPORT_SECONDS, own_home(self.folder / "home"), self.project)
+            self._import(godot)
         self.save(entries, state)
 
     def save(self, entries: Mapping[str, Entry], imported: str | None = None) -> None:
@@ -100,6 +103,18 @@ class ProjectCopy:
         files = {name: list(entry) for name, entry in entries.items()}
         saved = {"format": FORMAT, "imported": self._imported, "files": files}
         atomic.write_bytes(self._manifest, orjson.dumps(saved))
+
+    def _import(self, godot: Godot) -> None:
+        """An error that it prints may be in a file that the scene never uses, and so is no fault."""
+        # Godot turns "%20" in an argument into a space, so it is given no path of the user's.
+        command: list[str | Path] = [godot.path, "--headless", "--path", ".", "--import"]
+        try:
+            run(command, _IMPORT_SECONDS, own_home(self.folder / "home"), self.project)
+        except GdqnError as error:
+            raise GdqnError(
+                f"Godot cannot import the project: {error}\nOpen it in the editor, fix what that "
+                "reports, and try again. Or export the game yourself, and use --env-path."
+            ) from error
 
     def _outdated(self, entries: Mapping[str, Entry]) -> set[str]:
         kept = {
@@ -137,10 +152,12 @@ def entry_of(name: str, source: Source, known: Entry | None) -> Entry:
         return known
     if name.startswith(IMPORTED):
         return Entry(stamp, stamp, stamp)
-    if name.endswith((".gd", ".tscn", ".tres")):
+    if name.endswith(TEXT_SUFFIXES):
         return _text_entry(name, stamp, _content(source))
-    with path.open("rb") as file:
-        content = hashlib.file_digest(file, "sha256").hexdigest()
+    if status.st_size > _LARGE_BYTES:
+        content = f"{status.st_size} {status.st_mtime_ns}"
+    else:
+        content = hashlib.sha256(path.read_bytes()).hexdigest()
     return Entry(stamp, content, "" if name.endswith(_PLAIN) else content)
 
 
@@ -148,7 +165,7 @@ def _text_entry(name: str, stamp: str, text: bytes) -> Entry:
     content = hashlib.sha256(text).hexdigest()
     if name.endswith(_PLAIN):
         return Entry(stamp, content, "")
-    if not name.endswith((".gd", ".tscn", ".tres")):
+    if not name.endswith(TEXT_SUFFIXES):
         return Entry(stamp, content, content)
     declared = re.sub(rb"load_steps=\d+", b"", b" ".join(_DECLARATION.findall(text)))
     return Entry(stamp, content, hashlib.sha256(declared).hexdigest())

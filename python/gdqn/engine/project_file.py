@@ -31,10 +31,10 @@ class ProjectFile:
         return found is not None and int(found[1]) < GODOT_4_FORMAT
 
     @property
-    def version(self) -> tuple[int, int] | None:
-        """Of the Godot that last saved it."""
-        found = re.search(r'^config/features *=.*"(\d+)\.(\d+)"', self.text, re.MULTILINE)
-        return (int(found[1]), int(found[2])) if found else None
+    def version(self) -> str | None:
+        """Of the Godot that last saved it, such as 4.3."""
+        found = re.search(r'^config/features *=.*"(\d+\.\d+)"', self.text, re.MULTILINE)
+        return found[1] if found else None
 
     @property
     def main_scene(self) -> str | None:

@@ -122,7 +122,9 @@ def list_files(top: Path) -> dict[str, Path]:
 
 
 def _is_kept(name: str, is_in_run: bool) -> bool:
-    return not name.startswith(".") and not (is_in_run and _RUN_FILE.fullmatch(name))
+    # The editor saves to a .tmp file first.
+    is_hidden = name.startswith(".") or name.endswith(".tmp")
+    return not is_hidden and not (is_in_run and _RUN_FILE.fullmatch(name))
 
 
 def _is_skipped(folder: Path, top: Path) -> bool:

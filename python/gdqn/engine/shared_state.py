@@ -15,12 +15,15 @@ _TREE_WIDE = re.compile(
 _SHARED = {
     "a static variable": re.compile(r"^\s*static\s+var\b"),
     "an absolute node path": re.compile(r"""["'$]/root\b"""),
-    "pauses every copy": re.compile(r"get_tree\(\)\.(?:paused\s*=\s*[^=f\s]|set_pause\()"),
+    "the game's one Input": re.compile(r"\bInput\.(?:action_press|parse_input_event)\("),
+    "the engine's speed": re.compile(r"\bEngine\.time_scale\s*=[^=]"),
+    "the pause": re.compile(r"get_tree\(\)\.(?:paused\s*=\s*[^=f\s]|set_pause\()"),
     "the whole scene tree": re.compile(
         r"get_tree\(\)(?!\.(?:create_timer|create_tween|\w+_frame|quit|paused|set_pause)\b)"
     ),
 }
-_STATE = re.compile(r"^(?:@\w+ +)*(?:var|signal) ", re.MULTILINE)
+# An autoload with none of these has only constants and pure functions.
+_STATE = re.compile(r"^(?:@\w+ +)*(?:var|signal) |get_tree\(\)", re.MULTILINE)
 
 
 def is_users_script(name: str) -> bool:

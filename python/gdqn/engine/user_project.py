@@ -1,52 +1,19 @@
 """A user's project as a game. The editor's binary plays an imported copy of it, as Play does."""
 
-import hashlib
-import re
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from gdqn import paths
-from gdqn.engine import project_file
 from gdqn.engine.godot import Godot
 from gdqn.engine.project_cache import lease_copy
-from gdqn.engine.project_copy import IMPORTED, Edited, Source
-from gdqn.engine.project_file import RES, read_text
-from gdqn.engine.project_index import ProjectIndex, list_files
-from gdqn.engine.shared_state import is_users_script, kept_to_own_copy, shared_state
+from gdqn.engine.project_copy import IMPORTED
+from gdqn.engine.project_file import RES
+from gdqn.engine.project_fingerprint import project_fingerprint
+from gdqn.engine.project_index import ProjectIndex
+from gdqn.engine.project_sources import ADDON, LAUNCH, sources_of
+from gdqn.engine.shared_state import shared_state
 from gdqn.engine.steps import Progress
 from gdqn.errors import GdqnError
 
-ADDON = "addons/gdqn"
-_LAUNCHER, _COPIES_SCENE, _OVERRIDES = ".gdqn/launcher.gd", ".gdqn/copies.tscn", "override.cfg"
-# Only the game reads these. With a user:// of its own, training cannot overwrite saved games.
-_GAME_SETTINGS = f"""
-[application]
-config/use_custom_user_dir=true
-config/custom_user_dir_name="gdqn/games/%s"
-[autoload]
-GdqnLauncher="{RES}{_LAUNCHER}"
-[debug]
-file_logging/enable_file_logging=false
-file_logging/enable_file_logging.pc=false
-"""
-# Each physics world wakes every worker thread on every frame, and there is already a game a core.
-_ONE_WORKER = """[threading]
-worker_pool/max_threads=1
-"""
-# Blender's path is in the user's editor settings, so a .blend file comes as the editor imported it.
-_IMPORT_SETTINGS = """
-[filesystem]
-import/blender/enabled=false
-"""
-_COPIES = """[gd_scene format=3]
-[ext_resource type="Script" path="res://%s" id="1"]
-[node name="Copies" type="Node"]
-script = ExtResource("1")
-"""
-_OUR_PLUGIN = re.compile(
-    r'"res://addons/gdqn/plugin\.cfg"(?:, *)?|, *"res://addons/gdqn/plugin\.cfg"'
-)
-# What does not shape a game: notes, pages, exported models, and the editor's own records.
-_NO_PART_OF_PLAY = (".md", ".html", ".onnx", ".uid", ".import", ".log", "export_presets.cfg")
 SHOWN_PLACES = 5
 
 
@@ -62,12 +29,12 @@ class UserProject:
             _refuse_other_kinds(index)
             self.scene = index.scene(scene)
             self._used = index.used_by(self.scene)
-            self._copies_script = index.classes.get("GdqnCopies", f"{ADDON}/copies.gd")
-            self._has_copies_node = any(
-                f'path="{RES}{self._copies_script}"' in text for text in self._used.values()
+            self._has_copies_node = self._mentions(
+                index.classes.get("GdqnCopies", f"{ADDON}/copies.gd")
             )
             self.is_copied = self._has_copies_node or (copies or 1) > 1
-            self._lease = lease_copy(folder, self._sources(), list(index.classes), godot, tell)
+            sources = sources_of(index, self.is_copied)
+            self._lease = lease_copy(folder, sources, list(index.classes), godot, tell)
         except OSError as error:
             raise GdqnError(
                 f"Cannot copy {error.filename or folder}: {error.strerror}. Check its permissions, "
@@ -81,7 +48,8 @@ class UserProject:
         """For the editor's binary, started in `folder`."""
         scene = RES + self.scene
         if self.is_copied and not self._has_copies_node:
-            return ["--path", ".", RES + _COPIES_SCENE, f"--gdqn_copied_scene={scene}"]
+            copier = f"{RES}{LAUNCH}/copied_scene.tscn"
+            return ["--path", ".", copier, f"--gdqn_copied_scene={scene}"]
         return ["--path", ".", scene]
 
     def warnings(self) -> list[str]:
@@ -95,65 +63,27 @@ class UserProject:
         ]
 
     def likely_causes(self) -> list[str]:
-        """Why a project that plays in the user's editor may fail here."""
+        """Why a project that plays in the user's editor may fail to load here."""
         causes = []
         saved_with = self._index.settings.version
-        if saved_with and not self.godot.version.startswith("{}.{}.".format(*saved_with)):
+        if saved_with and not self.godot.version.startswith(f"{saved_with}."):
             causes.append(
-                "The project was saved with Godot {}.{}, ".format(*saved_with)
-                + f"and gdqn ran it with {self.godot.version}. Open it in that version to upgrade "
-                "it, give your own Godot with --godot, or export it yourself and use --env-path."
+                f"The project was saved with Godot {saved_with}, and gdqn ran it with "
+                f"{self.godot.version}. If it plays in your editor, give that Godot with --godot, "
+                "or export the game and use --env-path."
             )
-        for name in self._index.files:
-            is_used = name.endswith(".blend") and any(name in x for x in self._used.values())
-            if is_used and not any(self.folder.glob(f"{IMPORTED}*.blend-*")):
+        imported = {path.name.rpartition("-")[0] for path in (self.folder / IMPORTED).glob("*")}
+        for name, path in self._index.files.items():
+            if name.endswith(".blend") and path.name not in imported and self._mentions(name):
                 causes.append(f"Open the project in the editor once, so that it imports {name}.")
-                break
         return causes
 
     def fingerprint(self) -> str:
-        """Of the files that shape the game. A policy is one only if a player trains against it."""
-        has_opponent = any("plays_in_training = true" in text for text in self._used.values())
-        marks = [self.scene]
-        for name in self._index.files:
-            copy = self.folder / name
-            if name.endswith(_NO_PART_OF_PLAY) or name.startswith(f"{ADDON}/"):
-                continue
-            if has_opponent or not _is_policy(copy):
-                marks += [name, self._content(name)]
-        return hashlib.sha256(repr(marks).encode()).hexdigest()
+        files = project_fingerprint(self._lease.copy, self._index.files, self._used.values())
+        return f"{self.scene} {files}"
 
-    def _content(self, name: str) -> str:
-        if is_users_script(name):  # The same with copies and without.
-            return kept_to_own_copy(read_text(self.folder / name))
-        return self._lease.copy.entries[name].content
-
-    def _sources(self) -> dict[str, Source]:
-        index = self._index
-        sources: dict[str, Source] = dict(index.files)
-        if "GdqnTrainerLink" not in index.classes:
-            addon = list_files(paths.GODOT_PROJECT / ADDON)
-            sources |= {f"{ADDON}/{name}": path for name, path in addon.items()}
-        if self.is_copied:
-            if self._copies_script not in sources:
-                raise GdqnError(
-                    "The project's gdqn addon is too old for --copies. Update it with "
-                    f"`gdqn install-addon` on {index.folder}."
-                )
-            for name in filter(is_users_script, index.files):
-                sources[name] = Edited(index.files[name], kept_to_own_copy)
-        for path in (index.folder / IMPORTED).glob("*"):
-            if path.is_file() and path.suffix != ".tmp":
-                sources[IMPORTED + path.name] = path
-        own = read_text(index.files[_OVERRIDES]) if _OVERRIDES in index.files else ""
-        user_folder = re.sub(r"\W", "_", index.folder.name)
-        settings = _OUR_PLUGIN.sub("", index.settings.text) + _IMPORT_SETTINGS
-        return sources | {
-            project_file.NAME: settings.encode(),
-            _OVERRIDES: (_ONE_WORKER + own + _GAME_SETTINGS % user_folder).encode(),
-            _LAUNCHER: Path(__file__).with_name("launcher.gd"),
-            _COPIES_SCENE: (_COPIES % self._copies_script).encode(),
-        }
+    def _mentions(self, name: str) -> bool:
+        return any(f'"{RES}{name}"' in text for text in self._used.values())
 
 
 def _refuse_other_kinds(index: ProjectIndex) -> None:
@@ -164,15 +94,8 @@ def _refuse_other_kinds(index: ProjectIndex) -> None:
         )
     # Godot RL Agents has C# of its own in addons/, which training does not use.
     for name in index.files:
-        if PurePosixPath(name).suffix == ".cs" and not name.startswith("addons/"):
+        if name.endswith(".cs") and not name.startswith("addons/"):
             raise GdqnError(
                 f"{index.folder} has C# scripts, such as {name}, which gdqn cannot build. Export "
                 "it from Godot's .NET edition and give the game with --env-path, or use --editor."
             )
-
-
-def _is_policy(path: Path) -> bool:
-    if path.suffix != ".json":
-        return False
-    with path.open("rb") as file:
-        return b'"gdqn-policy"' in file.read(200)

@@ -15,6 +15,7 @@ from gdqn.dqn.config import TrainConfig
 from gdqn.dqn.progress import Listener
 from gdqn.dqn.score import Score
 from gdqn.dqn.training import Run
+from gdqn.engine.user_project import UserProject
 from gdqn.errors import GdqnError
 
 
@@ -41,11 +42,14 @@ class DivergedError(GdqnError):
 
 
 def train_once(
-    config: TrainConfig, watch: Callable[[Progress], None], godot: Path | None = None
+    config: TrainConfig,
+    watch: Callable[[Progress], None],
+    godot: Path | None = None,
+    project: UserProject | None = None,
 ) -> Progress:
     """The last evaluation's times, with the score on fresh episodes. `watch` may raise."""
     with contextlib.ExitStack() as stack:
-        fleet = stack.enter_context(Fleet(config, godot))
+        fleet = stack.enter_context(Fleet(config, godot, project=project))
         fleet.connect()
         folder = stack.enter_context(tempfile.TemporaryDirectory())
         run, seen = Run(config, fleet, stack.enter_context(bridged(fleet, config.bridge))), []

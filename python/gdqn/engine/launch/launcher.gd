@@ -6,17 +6,16 @@ extends Node
 ## After this many frames with no agent, a link is added anyway, so that the trainer hears why.
 const PATIENCE := 60
 
-var _arguments := GdqnArguments.parse()
 var _has_link := false
 var _frames := 0
 
 
 func _enter_tree() -> void:
-	seed(int(_arguments.get("env_seed", 0)))
+	seed(int(GdqnArguments.parse().get("env_seed", 0)))
 	process_mode = Node.PROCESS_MODE_ALWAYS
 	get_tree().node_added.connect(_on_node_added)
-	if _arguments.has("gdqn_copied_scene"):
-		get_tree().current_scene.scene = load(_arguments["gdqn_copied_scene"])
+	for node in get_tree().root.find_children("*", "", true, false):
+		_on_node_added(node)
 
 
 func _process(_delta: float) -> void:
