@@ -63,6 +63,19 @@ def playground_binary(godot, tmp_path_factory):
     return export_test_game(godot, "playground", tmp_path_factory.mktemp("playground"))
 
 
+@pytest.fixture(scope="session")
+def project_cache(tmp_path_factory):
+    return tmp_path_factory.mktemp("project_cache")
+
+
+@pytest.fixture
+def own_cache(godot, project_cache, monkeypatch):
+    """Keeps the copies that --project makes, and their saved games, out of the user's folders."""
+    monkeypatch.setenv("GODOT", str(godot.path))
+    monkeypatch.setenv("GDQN_CACHE", str(project_cache / "cache"))
+    monkeypatch.setenv("XDG_DATA_HOME", str(project_cache / "data"))
+
+
 def game_flags(binary, *arguments):
     return ["--env-path", binary, *(f"--game-arg=--{argument}" for argument in arguments)]
 

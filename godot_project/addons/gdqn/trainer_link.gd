@@ -56,6 +56,9 @@ func _enter_tree() -> void:
 	# Before any _ready(), so that what the scene draws at its start repeats too.
 	if GdqnArguments.are_from_trainer() and not is_training() and _links.is_empty():
 		seed(int(_arguments["env_seed"]))
+		# A headless window is 64 pixels wide, and a game may place things by its viewport's size.
+		if DisplayServer.get_name() == "headless":
+			get_tree().root.size = get_tree().root.content_scale_size
 	_links.append(self)
 
 

@@ -158,10 +158,9 @@ class Fleet:
                 raise
         if self.project and self.log.has_failed_to_load:
             self.stop_games()
-            causes = "".join(f"\n{cause}" for cause in self.project.likely_causes())
-            raise GdqnError(
-                f"{self.project.scene} does not load. Fix this first:\n  {self.log.load_error()}{causes}"
-            )
+            fault = f"{self.project.scene} does not load. Fix this first:"
+            lines = [fault, f"  {self.log.load_error()}", *self.project.likely_causes()]
+            raise GdqnError("\n".join(lines))
 
     def _check_parameters(self) -> None:
         if (self.options.copies or 1) > 1 and not (self.project or self.profile.copies):

@@ -50,7 +50,7 @@ class Game:
         self._awaited: str | None = None
         self._unclaimed: dict[str, Decisions] | None = None
         self._has_stepped = False
-                self.process: GameProcess | None = None
+        self.process: GameProcess | None = None
         if program is None:
             self.wire = Wire(options.port, None, lambda: None)
             return

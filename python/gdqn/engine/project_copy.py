@@ -105,7 +105,7 @@ class ProjectCopy:
         atomic.write_bytes(self._manifest, orjson.dumps(saved))
 
     def _import(self, godot: Godot) -> None:
-        """An error that it prints may be in a file that the scene never uses, and so is no fault."""
+        """An error that it prints may be in a file that the scene never uses, so it goes on."""
         # Godot turns "%20" in an argument into a space, so it is given no path of the user's.
         command: list[str | Path] = [godot.path, "--headless", "--path", ".", "--import"]
         try:
@@ -167,7 +167,7 @@ def _text_entry(name: str, stamp: str, text: bytes) -> Entry:
         return Entry(stamp, content, "")
     if not name.endswith(TEXT_SUFFIXES):
         return Entry(stamp, content, content)
-    declared = re.sub(rb"load_steps=\d+", b"", b" ".join(_DECLARATION.findall(text)))
+    declared = re.sub(rb" load_steps=\d+", b"", b" ".join(_DECLARATION.findall(text)))
     return Entry(stamp, content, hashlib.sha256(declared).hexdigest())
 
 

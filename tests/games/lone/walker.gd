@@ -2,6 +2,7 @@ extends GdqnAIController
 ## Walks to a goal on its left or right. It uses the scene tree as a plain game does.
 
 var _move := 0.0
+var _after: String = GdqnArguments.parse().get("after", "")
 var _speed: float = JSON.parse_string(FileAccess.get_file_as_string("res://tuning.json"))["speed"]
 
 @onready var _body: CharacterBody2D = get_parent()
@@ -19,8 +20,17 @@ func _physics_process(_delta: float) -> void:
 		add_reward(Rules.GOAL_REWARD, "goal")
 		record_stat("side", signf(_goal.position.x))
 		end_episode("goal", true)
-		if GdqnArguments.parse().has("reload"):
+		_after_goal()
+
+
+func _after_goal() -> void:
+	match _after:
+		"reload":
 			get_tree().reload_current_scene()
+		"free":
+			_body.queue_free()
+		"typo":
+			_body.get_node("Shape").misspelled()
 
 
 func get_obs() -> Dictionary:

@@ -12,6 +12,7 @@ var _frames := 0
 
 func _enter_tree() -> void:
 	seed(int(GdqnArguments.parse().get("env_seed", 0)))
+	_keep_view_size()
 	process_mode = Node.PROCESS_MODE_ALWAYS
 	get_tree().node_added.connect(_on_node_added)
 	for node in get_tree().root.find_children("*", "", true, false):
@@ -25,6 +26,14 @@ func _process(_delta: float) -> void:
 	if _has_link:
 		get_tree().node_added.disconnect(_on_node_added)
 		set_process(false)
+
+
+## A headless window is 64 pixels wide, and a game may place things by its viewport's size.
+func _keep_view_size() -> void:
+	var window := get_tree().root
+	window.content_scale_aspect = Window.CONTENT_SCALE_ASPECT_KEEP
+	if window.content_scale_mode == Window.CONTENT_SCALE_MODE_DISABLED:
+		window.content_scale_mode = Window.CONTENT_SCALE_MODE_CANVAS_ITEMS
 
 
 func _on_node_added(node: Node) -> void:
