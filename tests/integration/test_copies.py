@@ -58,6 +58,12 @@ def test_two_plain_instances_do_feel_each_other():
     assert unfelt == ["autoloads"]
 
 
+@pytest.mark.parametrize("copies", [1, 3])
+def test_one_sync_node_starts_and_in_training_mode(copies):
+    seen = last_seen(scene="stock.tscn", copies=copies)
+    assert [own["autoloads"] - ALONE["autoloads"] for own in seen] == [1] * copies
+
+
 @pytest.mark.parametrize("after", ["reload", "free"])
 def test_a_copy_starts_again_by_itself(after):
     rounds = play(700, copies=4, game_args=[f"--after={after}"])

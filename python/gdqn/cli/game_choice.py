@@ -59,7 +59,8 @@ def watched(fleet: Fleet) -> Iterator[Fleet]:
         yield fleet
     finally:
         fleet.close()
-        if count := fleet.log.error_count:
+        was_refused = fleet.project is not None and not fleet.sources
+        if (count := fleet.log.error_count) and not was_refused:
             errors = f"{count:,} error{'s' if count > 1 else ''}"
             note(f"The game reported {errors}, so the results may be wrong. Fix the first above.")
 

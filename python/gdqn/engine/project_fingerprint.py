@@ -31,16 +31,21 @@ def project_fingerprint(copy: ProjectCopy, names: Iterable[str], used: Iterable[
             marks.append([x for x in _blocks(path) if not x.startswith("[editor_plugins]")])
         elif name.endswith(".tscn"):
             marks.append([name, *_without_players(_blocks(path))])
-        elif name.endswith(".gd"):  # The same with copies and without.
-            marks.append([name, kept_to_own_copy(read_text(path))])
+        elif name.endswith(".gd"):
+            marks.append([name, _text(path)])
         elif has_opponent or not _is_policy(path):
             marks.append([name, copy.entries[name].content])
     return hashlib.sha256(repr(marks).encode()).hexdigest()
 
 
+def _text(path: Path) -> str:
+    """The same with copies and without."""
+    return kept_to_own_copy(read_text(path))
+
+
 def _blocks(path: Path) -> list[str]:
     """Each heading with the lines below it."""
-    text = _BOOKKEEPING.sub("", read_text(path))
+    text = _BOOKKEEPING.sub("", _text(path))
     return [block.strip() for block in re.split(r"^(?=\[\w)", text, flags=re.MULTILINE)]
 
 

@@ -8,7 +8,7 @@ from gdqn.engine import project_file
 from gdqn.engine.project_copy import IMPORTED, Edited, Source
 from gdqn.engine.project_file import read_text
 from gdqn.engine.project_index import ProjectIndex, list_files
-from gdqn.engine.shared_state import is_users_script, kept_to_own_copy
+from gdqn.engine.shared_state import has_users_scripts, kept_to_own_copy
 from gdqn.errors import GdqnError
 
 ADDON = "addons/gdqn"
@@ -50,7 +50,7 @@ def sources_of(index: ProjectIndex, is_copied: bool) -> dict[str, Source]:
             f"`gdqn install-addon` on {index.folder}."
         )
     if is_copied:
-        for name in filter(is_users_script, index.files):
+        for name in filter(has_users_scripts, index.files):
             sources[name] = Edited(index.files[name], kept_to_own_copy)
     for path in (index.folder / IMPORTED).glob("*"):
         if path.is_file() and path.suffix != ".tmp":

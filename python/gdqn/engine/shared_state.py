@@ -8,7 +8,7 @@ from gdqn.engine.project_index import ProjectIndex
 _TREE_WIDE = re.compile(
     r"(?<![\w.])(?:self\.)?get_tree\(\)(?=\.(?:"
     r"current_scene\b(?!\s*=[^=])|get_current_scene\(|reload_current_scene\b"
-    r"|change_scene_to_(?:file|packed)\b|call_deferred\(\s*&?.(?:reload_current|change)_scene"
+    r"|change_scene_to_(?:file|packed)\b|call_deferred\(\s*&?\\?.(?:reload_current|change)_scene"
     r"|get_nodes_in_group\(|get_first_node_in_group\(|get_node_count_in_group\(|has_group\("
     r"|call_group\(|set_group\(|(?:root|get_root\(\))\.(?:add_child\b|call_deferred\()))"
 )
@@ -26,8 +26,9 @@ _SHARED = {
 _STATE = re.compile(r"^(?:@\w+ +)*(?:var|signal) |get_tree\(\)", re.MULTILINE)
 
 
-def is_users_script(name: str) -> bool:
-    return name.endswith(".gd") and not name.startswith("addons/")
+def has_users_scripts(name: str) -> bool:
+    """A scene may have scripts inside it."""
+    return name.endswith((".gd", ".tscn")) and not name.startswith("addons/")
 
 
 def kept_to_own_copy(script: str) -> str:
@@ -42,7 +43,7 @@ def shared_state(index: ProjectIndex, used: dict[str, str]) -> list[str]:
         if any(map(_STATE.search, index.used_by(index.file_of(reference)).values())):
             patterns[f"the autoload {name}"] = re.compile(rf"(?<![\w.$%/]){name}\.(?![A-Z])")
     places = []
-    for name in filter(is_users_script, used):
+    for name in filter(has_users_scripts, used):
         first_lines: dict[str, int] = {}
         for number, line in enumerate(kept_to_own_copy(used[name]).split("\n"), 1):
             for what, pattern in patterns.items():

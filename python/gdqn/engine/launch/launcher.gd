@@ -5,6 +5,10 @@ extends Node
 
 ## After this many frames with no agent, a link is added anyway, so that the trainer hears why.
 const PATIENCE := 60
+const ONNX_AGENT := (
+	"An AIController plays an ONNX model, which needs .NET. Set its Control Mode to Training, or "
+	+ "choose another scene."
+)
 
 var _has_link := false
 var _frames := 0
@@ -16,7 +20,8 @@ func _enter_tree() -> void:
 	process_mode = Node.PROCESS_MODE_ALWAYS
 	get_tree().node_added.connect(_on_node_added)
 	for node in get_tree().root.find_children("*", "", true, false):
-		_on_node_added(node)
+		if node.is_inside_tree():  # It belongs to an earlier autoload.
+			_on_node_added(node)
 
 
 func _process(_delta: float) -> void:
@@ -42,5 +47,14 @@ func _on_node_added(node: Node) -> void:
 	elif node.has_method(&"connect_to_server") and "action_repeat" in node:
 		# A Godot RL Agents Sync node, which may have been saved in a mode for playing.
 		_has_link = true
+		node.set("onnx_model_path", "")
 		if "ControlModes" in node:
 			node.control_mode = node.get("ControlModes")["TRAINING"]
+	elif node.has_method(&"get_obs") and _is_in_onnx_mode(node):
+		push_error(ONNX_AGENT)
+		get_tree().quit(1)
+
+
+func _is_in_onnx_mode(agent: Node) -> bool:
+	var modes: Dictionary = agent.get("ControlModes") if "ControlModes" in agent else {}
+	return modes.has("ONNX_INFERENCE") and agent.control_mode == modes["ONNX_INFERENCE"]
