@@ -9,6 +9,7 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 from gdqn.bridge.fleet import Fleet
 from gdqn.bridge.options import GameOptions
 from gdqn.dqn import baselines
+from gdqn.dqn.game_reports import GameReports
 from gdqn.dqn.rollout import Rollout
 from gdqn.errors import GdqnError
 
@@ -111,10 +112,10 @@ def test_copies_learn_and_their_reports_reach_tensorboard(gdqn):
     assert gdqn("eval", "--project", LONE, "--episodes", 32)["success_rate"] == 1
 
 
-def test_a_game_that_never_ends_reports_too(gdqn):
-    game = ["--project", LONE, "--scene", "touch.tscn", "--copies", 2]
-    result = gdqn("train", *game, "--timesteps", 400, "--set", "n_parallel=1")
-    logged = scalars(Path(result["run_dir"]))
-    assert logged["reward_per_step/waiting"][-1] == pytest.approx(0.5, abs=0.02)
-    assert set(logged["stats/width"]) == {1152}
-    assert "reward_per_episode/waiting" not in logged
+def test_a_game_that_never_ends_reports_too():
+    reports = GameReports()
+    for decisions in play(10, scene="touch.tscn", copies=2):
+        reports.see(decisions)
+    # Nine of the ten decisions follow an action. A headless window by itself is 64 pixels wide.
+    assert reports.take([]) == {"reward_per_step/waiting": 0.45, "stats/width": 1152}
+    assert reports.take([]) == {}
