@@ -83,7 +83,9 @@ func test_the_nearest_members_come_first_and_empty_places_are_zero() -> void:
 		nearest.group = &"coin"
 		nearest.count = 3
 		nearest.half_distance = 50.0
-		nearest.get_parent().get_parent().add_to_group(&"coin")
+		var body := nearest.get_parent().get_parent()
+		body.add_to_group(&"coin")
+		body.get_child(0).add_to_group(&"coin")
 		for at: Vector2 in [Vector2(-150, 0), Vector2(30, 40), Vector2(1, 1)]:
 			_box(at).add_to_group(&"coin")
 		_world.get_child(-1).hide()

@@ -3,7 +3,9 @@ class_name GdqnSensorDrawing
 extends Node2D
 ## The lines that one sensor draws over a 2D or 3D world, in global coordinates.
 
+## In pixels for 2D, and in metres for 3D.
 const LINE_WIDTH := 1.0
+const RIBBON_WIDTH := 0.04
 ## One for each channel of a sensor, in order.
 const COLORS: Array[Color] = [
 	Color("ff5d73"), Color("ffd23f"), Color("5ce1e6"), Color("c792ff"), Color("8cf08c")
@@ -71,17 +73,30 @@ func _build_mesh() -> void:
 		return
 	if _mesh == null:
 		_add_mesh()
-	_mesh.surface_begin(Mesh.PRIMITIVE_LINES)
-	for index in _points.size():
-		_mesh.surface_set_color(_colors[index >> 1])
-		_mesh.surface_add_vertex(_points[index])
+	_mesh.surface_begin(Mesh.PRIMITIVE_TRIANGLES)
+	for index in _colors.size():
+		_mesh.surface_set_color(_colors[index])
+		_add_ribbons(_points[2 * index], _points[2 * index + 1])
 	_mesh.surface_end()
+
+
+## Two crossed ribbons, since a 3D line is only ever one pixel wide.
+func _add_ribbons(from: Vector3, to: Vector3) -> void:
+	var along := from.direction_to(to)
+	var side := along.cross(Vector3.RIGHT if absf(along.y) > 0.9 else Vector3.UP).normalized()
+	for across: Vector3 in [side, side.cross(along)]:
+		var half := across * RIBBON_WIDTH / 2
+		for corner: Vector3 in [
+			from - half, from + half, to + half, from - half, to + half, to - half
+		]:
+			_mesh.surface_add_vertex(corner)
 
 
 func _add_mesh() -> void:
 	var material := StandardMaterial3D.new()
 	material.shading_mode = BaseMaterial3D.SHADING_MODE_UNSHADED
 	material.transparency = BaseMaterial3D.TRANSPARENCY_ALPHA
+	material.cull_mode = BaseMaterial3D.CULL_DISABLED
 	material.vertex_color_use_as_albedo = true
 	material.vertex_color_is_srgb = true
 	_mesh = ImmediateMesh.new()

@@ -54,8 +54,20 @@ func _mount_class() -> String:
 
 
 func _find_mount() -> Node:
-	var node := mount if is_instance_valid(mount) else get_parent()
-	while node and not node.is_class(_mount_class()):
+	return _at_or_above(mount if is_instance_valid(mount) else get_parent(), _mount_class())
+
+
+func _collider_class() -> String:
+	return "CollisionObject3D" if _is_3d else "CollisionObject2D"
+
+
+## The physics body or area that it is part of, or null.
+func _own_body() -> Node:
+	return _at_or_above(_mount, _collider_class())
+
+
+static func _at_or_above(node: Node, wanted_class: String) -> Node:
+	while node and not node.is_class(wanted_class):
 		node = node.get_parent()
 	return node
 

@@ -69,10 +69,10 @@ func _half_distance() -> float:
 func _can_be_seen(member: Node) -> bool:
 	if not member.is_class(_mount_class()) or member.is_queued_for_deletion():
 		return false
-	var is_own := member.is_ancestor_of(self) or member == _mount
-	return (
-		member.is_visible_in_tree() and not is_own and (not within or within.is_ancestor_of(member))
-	)
+	var body := _own_body()
+	if member.is_ancestor_of(self) or member == _mount or (body and body.is_ancestor_of(member)):
+		return false
+	return member.is_visible_in_tree() and (within == null or within.is_ancestor_of(member))
 
 
 func _find_problems() -> PackedStringArray:

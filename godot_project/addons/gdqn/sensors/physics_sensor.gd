@@ -130,13 +130,10 @@ func _channel_of(collider: Object, rid: RID) -> int:
 
 ## The body that it sits on, and the hitboxes beneath that.
 func _own_colliders() -> Array[RID]:
-	var collider_class := "CollisionObject3D" if _is_3d else "CollisionObject2D"
-	var body := _mount
-	while body and not body.is_class(collider_class):
-		body = body.get_parent()
+	var body := _own_body()
 	var own: Array[RID] = []
 	if body:
-		for collider: Node in [body] + body.find_children("*", collider_class, true, false):
+		for collider: Node in [body] + body.find_children("*", _collider_class(), true, false):
 			own.append(collider.get_rid())
 	return own
 

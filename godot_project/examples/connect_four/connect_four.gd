@@ -1,0 +1,55 @@
+extends Node2D
+## Runs a game: lets the script or a person move for Yellow, and tells the agents the result.
+
+const Board := preload("board.gd")
+const Opponent := preload("opponent.gd")
+const RESULTS := {Board.RED: "Red", Board.YELLOW: "Yellow", Board.NOBODY: "Draws"}
+
+## Turn it off where an agent plays Yellow.
+@export var script_plays_yellow := true
+
+var _is_person_playing := false
+## In training nobody watches, so nothing waits.
+var _is_training := GdqnArguments.are_from_trainer()
+
+@onready var _board: Board = $Board
+@onready var _thinking: Timer = $Thinking
+@onready var _showing_result: Timer = $ShowingResult
+
+
+func _ready() -> void:
+	_board.changed.connect(_on_board_changed)
+	_on_board_changed()
+
+
+func _on_board_changed() -> void:
+	if _board.turn != Board.YELLOW or not script_plays_yellow:
+		return
+	if _is_training:
+		_let_script_move()
+	else:
+		_thinking.start()
+
+
+func _let_script_move() -> void:
+	if _board.turn == Board.YELLOW and not _is_person_playing:
+		_board.drop(Opponent.choose_column(_board))
+
+
+func _on_board_finished(winner: int) -> void:
+	$Caption.count(RESULTS[winner])
+	if not _is_training:
+		_showing_result.start()
+		await _showing_result.timeout
+	$Sides.propagate_call(&"finish", [winner])
+
+
+func _on_person_toggled(is_playing: bool) -> void:
+	_is_person_playing = is_playing
+	$View.shows_pointer = is_playing
+	_on_board_changed()
+
+
+func _on_view_column_picked(column: int) -> void:
+	if _is_person_playing and _board.turn == Board.YELLOW and _board.has_room(column):
+		_board.drop(column)
