@@ -45,7 +45,7 @@ def open_game(
     names_a_game = bool(options.game_flags())
     if model and model.card and model.card.game != bundled.NAME and not names_a_game:
         raise GdqnError(
-            f"{model.path} was trained on another game. Give it with --project or --env-path."
+            f"{model.path} was trained on another game. Give it with --env-path or --project."
         )
     with watched(Fleet(options, godot, note)) as fleet:
         fleet.connect()
