@@ -97,7 +97,7 @@ def test_it_drives_stock_controllers_beside_a_sync_node_in_any_mode(play, mode, 
     assert seen["person"] == ["human", 0]
     assert seen["sync"] == {"has_run": False, "action_repeat": 3}
     assert seen["time_scale"] == (1 if mode == "TRAINING" else 2)
-    assert seen["bars"] == 6
+    assert seen["bars"] == 2 + 3, "a bar for each choice of each branch"
     assert "ERROR" not in seen["log"]
 
 
@@ -180,3 +180,15 @@ def test_a_folder_that_is_no_project_is_refused(gdqn, tmp_path):
     with pytest.raises(GdqnError, match=r"has no project\.godot"):
         gdqn("install-addon", tmp_path)
     assert not (tmp_path / "addons").exists()
+
+
+def test_an_update_keeps_the_users_template_and_import_settings(tmp_path):
+    (tmp_path / "project.godot").write_text("config_version=5\n")
+    install_addon(tmp_path)
+    theirs = ["script_templates/GdqnAIController/agent.gd", "addons/gdqn/icons/sensor.svg.import"]
+    for name in theirs:
+        assert (tmp_path / name).is_file()
+        (tmp_path / name).write_text("theirs")
+    done = install_addon(tmp_path)
+    assert done.written == done.kept == done.to_merge == []
+    assert [(tmp_path / name).read_text() for name in theirs] == ["theirs", "theirs"]
