@@ -24,7 +24,7 @@ var _last_step: float
 func _draw() -> void:
 	var series := _series()
 	if series.is_empty():
-		var hint := "The learning curve appears here once episodes end."
+		var hint := "No learning curve yet"
 		_label(hint, size / 2 - Vector2(_width_of(hint) / 2, 0))
 		return
 	_fit(series)

@@ -1,5 +1,5 @@
 @tool
-extends HBoxContainer
+extends VBoxContainer
 ## The dock's buttons. It does nothing before [method open], so its scene can be edited.
 
 const Jobs := preload("jobs.gd")

@@ -1,5 +1,5 @@
 @tool
-extends GridContainer
+extends HBoxContainer
 ## Which scene to train on, and how. Each scene keeps its own options.
 
 signal scene_picked
