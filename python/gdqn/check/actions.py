@@ -61,6 +61,8 @@ def _dead_branches(play: Play, names: list[str], steps: int) -> Finding:
         subject = f"The action{'s' if len(names) > 1 else ''} {listed(names)} changed no"
     is_certain = are_all or play.has_seen_the_game
     remedy = "Check that the game acts on it, and that an input shows what it does."
+    if play.has_link:
+        remedy += " A GdqnInputAction reaches only a script that reads GdqnInput, not Input."
     if not is_certain:
         remedy += " One that matters only later in the game is fine."
     message = f"{subject} input, reward or ending in {steps:,} steps."

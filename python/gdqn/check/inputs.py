@@ -8,8 +8,6 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-import numpy as np
-
 from gdqn.check.finding import Finding, fault_if, listed
 from gdqn.check.play import Play
 
@@ -26,34 +24,34 @@ def is_settled(play: Play) -> bool:
 
 
 def findings(play: Play) -> Iterator[Finding]:
-    dead = dead_inputs(play) if is_settled(play) else []
-    if not dead:
+    groups = _dead_groups(play) if is_settled(play) else []
+    if not groups:
         return
     steps = f"in {len(play.rows):,} steps"
     if play.is_constant.all() and not play.layout.cameras:
-        message = f"No input changed {steps}, so the agent is blind: {listed(dead)}."
-        yield Finding("constant_inputs", "fault", message, REMEDY)
+        message = f"No input changed {steps}, so the agent is blind."
+        remedy = "Check that the agent moves, and that its inputs are read from the live game."
+        yield Finding("constant_inputs", "fault", message, remedy)
         return
-    message = f"{len(dead):,} of {play.layout.width:,} inputs never changed {steps}: "
+    names = listed([", ".join(x) if len(x) < 3 else f"{x[0]} to {x[-1]}" for x in groups])
+    count = sum(map(len, groups))
+    message = f"{count:,} of {play.layout.width:,} inputs never changed {steps}: {names}."
     is_certain = play.has_seen_the_game and _has_names(play)
     remedy = REMEDY if is_certain else f"{REMEDY} One that changes later in the game is fine."
-    yield Finding("constant_inputs", fault_if(is_certain), f"{message}{listed(dead)}.", remedy)
+    yield Finding("constant_inputs", fault_if(is_certain), message, remedy)
 
 
-def dead_inputs(play: Play) -> list[str]:
-    """Those of the groups in which no input changes. Without names, each is its own group."""
-    names = play.layout.observation_names
+def _dead_groups(play: Play) -> list[list[str]]:
+    """The names in each group in which no input changes. An input with no name is a group."""
+    names, has_names = play.layout.observation_names, _has_names(play)
     groups: dict[str, list[int]] = defaultdict(list)
     for index, name in enumerate(names):
         is_one_hot = "=" in name
-        is_alone = not (_has_names(play) or is_one_hot)
-        groups[name if is_alone else _NUMBER_OR_AXIS.sub("", name)].append(index)
-    is_dead = np.zeros(len(names), bool)
-    for members in groups.values():
-        is_dead[members] = play.is_constant[members].all()
-    if play.layout.mask_inputs and not play.is_constant.all():
+        groups[_NUMBER_OR_AXIS.sub("", name) if has_names or is_one_hot else name].append(index)
+    is_dead = play.is_constant.copy()
+    if play.layout.mask_inputs and not is_dead.all():
         is_dead[play.layout.mask_inputs] = False  # A choice may always be legal.
-    return [names[index] for index in np.flatnonzero(is_dead)]
+    return [[names[index] for index in group] for group in groups.values() if is_dead[group].all()]
 
 
 def _has_names(play: Play) -> bool:

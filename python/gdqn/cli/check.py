@@ -146,7 +146,9 @@ def _described(facts: dict[str, Any]) -> list[str]:
         lines.append(f"{whose}{agents}, {inputs}. Endings: {endings or 'none'}.")
     if facts["unchecked"]:
         unchecked = ", ".join(facts["unchecked"])
-        lines.append(f"That was too little play to judge the {unchecked}. Raise --seconds.")
+        lines.append(
+            f"That was too little play to judge the {unchecked}. Raise --seconds or --copies."
+        )
     return lines + ([_cost_line(facts["cost"])] if facts["cost"] else [])
 
 

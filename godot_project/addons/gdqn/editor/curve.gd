@@ -24,7 +24,9 @@ var _last_step: float
 func _draw() -> void:
 	var series := _series()
 	if series.is_empty():
-		var hint := "No learning curve yet"
+		var hint := (
+			"No episode has ended yet" if points.is_empty() else "The game reports no success"
+		)
 		_label(hint, size / 2 - Vector2(_width_of(hint) / 2, 0))
 		return
 	_fit(series)

@@ -41,10 +41,10 @@ func open(undo: EditorUndoRedoManager) -> void:
 	%Locate.pressed.connect(_locate)
 	_behaviors.index_pressed.connect(func(n: int) -> void: _jobs.inspect(_jobs.behaviors()[n]))
 	_jobs.changed.connect(_show_activity)
-	_jobs.program_missing.connect(_show_missing.bind(true))
+	_jobs.program_missing.connect(_show_in_middle.bind(%Missing))
 	_options.scene_picked.connect(_on_scene_picked)
 	_options.open()
-	_show_missing(Program.find().is_empty())
+	_show_at_rest()
 	_show_activity("")
 
 
@@ -59,8 +59,9 @@ func _follow_theme() -> void:
 
 func _on_scene_picked() -> void:
 	_view.replay(_options.runs.latest_events())
-	%Messages.clear()
+	%Messages.start_afresh()
 	%Messages.say("Check looks for faults in the scene. Train then teaches its agents.")
+	_show_at_rest()
 	_show_activity("")
 
 
@@ -74,13 +75,25 @@ func _show_activity(doing: String) -> void:
 	%Stop.disabled = activity in ["", "Stopping"]
 	%Activity.text = activity + "…" if activity else ""
 	_options.set_locked(activity != "")
-	if activity:
-		_show_missing(false)
+	if activity in ["Checking", "Training"]:
+		# A check's findings get the whole width.
+		_show_in_middle(_view if activity == "Training" else null)
 
 
-func _show_missing(is_missing: bool) -> void:
-	%Missing.visible = is_missing
-	_view.visible = not is_missing
+## [param part] is the run's view, the advice on a missing gdqn, or null for neither.
+func _show_in_middle(part: Control) -> void:
+	%Middle.visible = part != null
+	for child: Control in %Middle.get_children():
+		child.visible = child == part
+
+
+## The latest run, unless there is none or gdqn is missing.
+func _show_at_rest() -> void:
+	var has_run := _options.runs != null and _options.runs.has_run()
+	if Program.find().is_empty():
+		_show_in_middle(%Missing)
+	else:
+		_show_in_middle(_view if has_run else null)
 
 
 func _choose_behavior() -> void:
@@ -101,6 +114,6 @@ func _locate() -> void:
 		_locator.show_hidden_files = true
 		_locator.title = "Pick gdqn, or a Python that has it"
 		_locator.file_selected.connect(Program.choose)
-		_locator.file_selected.connect(_show_missing.bind(false).unbind(1))
+		_locator.file_selected.connect(_show_at_rest.unbind(1))
 		add_child(_locator)
 	_locator.popup_file_dialog()

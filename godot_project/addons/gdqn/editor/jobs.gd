@@ -29,6 +29,8 @@ func check() -> void:
 	var result := await _run(["check"] + _options.game_arguments() + _options.settings_arguments())
 	if result:
 		_messages.say(result["summary"], &"success_color" if result["ok"] else &"font_color")
+		if result["findings"]:
+			_messages.show_findings()
 	changed.emit("")
 
 
@@ -95,7 +97,7 @@ func behaviors() -> Array:
 
 
 func _begin(activity: String) -> void:
-	_messages.clear()
+	_messages.start_afresh()
 	_options.commit()
 	# gdqn reads the files, so they are saved as before any run of the game.
 	if EditorInterface.get_editor_settings().get_setting("run/auto_save/save_before_running"):

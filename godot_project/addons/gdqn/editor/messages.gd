@@ -2,6 +2,7 @@
 extends RichTextLabel
 ## What a command says. A script's file and line become a link to that line.
 
+var _first_finding := -1
 var _place := RegEx.create_from_string("res://[^:()\\n]+\\.gd:\\d+")
 
 
@@ -17,6 +18,8 @@ func show_event(event: Dictionary) -> void:
 		"error":
 			say(event["message"], &"error_color")
 		"finding":
+			if _first_finding < 0:
+				_first_finding = get_paragraph_count() - 1
 			var whose: String = "%s: " % event["behavior"] if event["behavior"] else ""
 			var is_fault: bool = event["level"] == "fault"
 			say(whose + event["message"], &"error_color" if is_fault else &"warning_color")
@@ -37,6 +40,18 @@ func say(message: String, color := &"font_color") -> void:
 		written = found.get_end()
 	add_text(message.substr(written) + "\n")
 	pop()
+
+
+## Scrolls to the first finding, and stays there until the next command.
+func show_findings() -> void:
+	scroll_following = false
+	scroll_to_paragraph(_first_finding)
+
+
+func start_afresh() -> void:
+	clear()
+	scroll_following = true
+	_first_finding = -1
 
 
 func _open(place: String) -> void:
