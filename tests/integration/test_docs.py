@@ -29,9 +29,10 @@ SMOKE = {
     "sweep": f"{SMALL_RUN} --set stop_success_rate=null",
     "truth": "--timesteps 300",
     "eval": "--episodes 16",
+    "check": "--timesteps 100",
 }
 # These replace the value of an option that a command already has.
-SMALLER = {"--episodes": "4", "--seeds": "2", "--trials": "1", "--seconds": "0.2"}
+SMALLER = {"--episodes": "4", "--seeds": "2", "--trials": "1", "--seconds": "0.2", "--copies": "2"}
 SCENE = """[gd_scene format=3]
 [ext_resource type="Script" path="res://catcher.gd" id="1"]
 [ext_resource type="Script" path="res://addons/gdqn/trainer_link.gd" id="2"]
@@ -53,6 +54,28 @@ PLAYER_SCRIPTS = """[ext_resource type="Script" path="res://addons/gdqn/policy_p
 TALLY = """extends Node
 func _ready():
 	$"../Player".episode_ended.connect(func(_agent, _reward, info): print(info["outcome"]))
+"""
+# What docs/own_game.md has its reader add to the scene.
+GUIDE_SCRIPTS = """[ext_resource type="Script" path="res://agent.gd" id="agent"]
+[ext_resource type="Script" path="res://addons/gdqn/sensors/ray_fan_2d.gd" id="rays"]
+[ext_resource type="Script" path="res://addons/gdqn/sensors/body_state_2d.gd" id="state"]
+[ext_resource type="Script" path="res://addons/gdqn/input_action.gd" id="action"]
+"""
+GUIDE_NODES = """[node name="Agent" type="Node" parent="Player"]
+script = ExtResource("agent")
+max_episode_seconds = 15.0
+[node name="Rays" type="Node" parent="Player/Agent"]
+script = ExtResource("rays")
+[node name="State" type="Node" parent="Player/Agent"]
+script = ExtResource("state")
+[node name="Move" type="Node" parent="Player/Agent"]
+script = ExtResource("action")
+actions = Array[StringName]([&"ui_left", &"ui_right"])
+[node name="Jump" type="Node" parent="Player/Agent"]
+script = ExtResource("action")
+actions = Array[StringName]([&"ui_accept"])
+[connection signal="body_entered" from="Lava" to="Player/Agent" method="lose"]
+[connection signal="body_entered" from="Flag" to="Player/Agent" method="win"]
 """
 
 
@@ -81,6 +104,8 @@ def at_smoke_size(words):
 def new_project(folder):
     folder.mkdir()
     (folder / "project.godot").write_text('[application]\nrun/main_scene="res://main.tscn"\n')
+    (folder / "catcher.gd").write_text(blocks(ROOT / "docs" / "scripted_agents.md", "gdscript")[0])
+    (folder / "main.tscn").write_text(SCENE)
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if commands(page)], ids=lambda x: x.name)
@@ -109,12 +134,10 @@ def test_the_library_examples_run(tmp_path, monkeypatch, capsys):
     assert list(Path("ppo_checkpoints").glob("*.zip"))
 
 
-def test_the_guide_leads_from_a_scene_to_a_shipped_agent(gdqn, godot, tmp_path):
+def test_a_scripted_agent_is_trained_and_shipped(gdqn, godot, tmp_path):
     project = tmp_path / "my_game"
     new_project(project)
     gdqn("install-addon", project)
-    (project / "catcher.gd").write_text(blocks(ROOT / "docs" / "own_game.md", "gdscript")[0])
-    (project / "main.tscn").write_text(SCENE)
     game = export_game(godot, tmp_path / "training" / "my_game", project)
     assert gdqn("eval", "random", "--env-path", game)["success_rate"] < 0.3
     assert gdqn("train", "--env-path", game, "--timesteps", 10_000)["success_rate"] > 0.9
@@ -125,6 +148,25 @@ def test_the_guide_leads_from_a_scene_to_a_shipped_agent(gdqn, godot, tmp_path):
     game = export_game(godot, tmp_path / "shipped" / "my_game", project)
     log = run([game, "--headless", "--fixed-fps", "60", "--quit-after", "10000"], 60)
     assert log.count("caught") > 80 > 5 * log.count("missed")
+
+
+def test_the_guide_makes_an_agent_of_a_plain_platformer(gdqn, tmp_path):
+    project = shutil.copytree(ROOT / "tests" / "games" / "plain_platformer", tmp_path / "my_game")
+    gdqn("install-addon", project)
+    player, agent = blocks(ROOT / "docs" / "own_game.md", "gdscript")
+    plain = (project / "player.gd").read_text().splitlines()
+    new_lines = [line for line in (player + agent).splitlines() if line and line not in plain]
+    assert len(new_lines) <= 15
+    (project / "player.gd").write_text(player)
+    (project / "agent.gd").write_text(agent)
+    scene = (project / "level.tscn").read_text()
+    scene = scene.replace("[sub_resource", GUIDE_SCRIPTS + "[sub_resource", 1)
+    (project / "level.tscn").write_text(
+        scene.replace("[connection", GUIDE_NODES + "[connection", 1)
+    )
+    checked = gdqn("check", "--project", project, "--copies", 4, "--timesteps", 4_200)
+    assert [finding for finding in checked["findings"] if finding["code"] != "slow"] == []
+    assert not checked["unchecked"] and checked["behaviors"]["shared_policy"]["outcomes"]["lost"]
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
