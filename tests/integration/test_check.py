@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
+from gdqn import paths
 from gdqn.cli.app import app
 from gdqn.export.addon import install_addon
 
@@ -104,4 +105,12 @@ def test_training_speaks_up_early_and_once(faulty, gdqn, monkeypatch):
 @pytest.mark.parametrize("level", ["tiny", "classic", "highway", "rush_hour"])
 def test_our_levels_have_nothing_wrong(level):
     result = check("--level", level, "--timesteps", 8_000)
+    assert not result["findings"] and not result["unchecked"]
+
+
+@pytest.mark.parametrize("example", ["platformer", "connect_four", "tag"])
+def test_our_examples_have_nothing_wrong(example):
+    scene = f"res://examples/{example}/{example}.tscn"
+    game = ["--project", paths.GODOT_PROJECT, "--scene", scene, "--copies", 8]
+    result = check(*game, "--timesteps", 8_200 if example == "tag" else 4_200)
     assert not result["findings"] and not result["unchecked"]

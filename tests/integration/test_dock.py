@@ -29,6 +29,10 @@ def project(gdqn, tmp_path, monkeypatch):
             '[editor_plugins]\nenabled=PackedStringArray("res://addons/driver/plugin.cfg")'
         )
     gdqn("install-addon", project)
+    # In place of the browser.
+    (tmp_path / "xdg-open").write_text(f'#!/bin/sh\ncp "$1" "{tmp_path}/opened.html"\n')
+    (tmp_path / "xdg-open").chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path), prepend=os.pathsep)
     return project
 
 
@@ -61,10 +65,12 @@ def test_the_dock_trains_stops_resumes_and_ships(godot, project, tmp_path):
     assert training["Speed"].endswith("steps/s") and training["TimeLeft"].endswith("left")
     assert stopped["enabled"] == resumed["enabled"] == IDLE and not stopped["TimeLeft"]
     assert "The run is saved in res://.gdqn/pair.tscn/run" in stopped["messages"]
-    assert resumed["steps"] >= stopped["steps"] + 8000
+    assert resumed["steps"] >= stopped["steps"] + 6000
     assert "Training 8 agents" in resumed["messages"]
-    assert resumed["Success"] == "Success 100% / 100%"
+    assert shown["used"]["Success"] == "Success 100% / 100%"
+    assert "changed" not in shown["closing"]["messages"]
     assert "pair.tscn now plays" in shown["used"]["messages"]
+    assert "<title>" in (page := (tmp_path / "opened.html").read_text()) and ": fox" in page
 
     # The editor was closed in the middle of training.
     (trainer,) = processes_of(project) or [None]

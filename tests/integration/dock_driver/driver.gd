@@ -31,20 +31,25 @@ func train_stop_resume_and_use():
 	_report("mistyped")
 
 	_part("Copies").value = 4
-	_part("Settings").text = "n_parallel=1  net_arch=[32, 32] n_final_episodes=8"
+	_part("Settings").text = "n_parallel=1  net_arch=[32, 32] n_final_episodes=16"
 	_press("Train")
 	await _until(func(): return _steps() > 2000 and _part("TimeLeft").text)
 	_report("training")
 	await _press_and_wait("Stop")
 	_report("stopped")
 
-	_part("Settings").text += " total_timesteps=%d" % (_steps() + 8000)
-	await _press_and_wait("Resume")
+	var first := _steps()
+	_press("Resume")
+	await _until(func(): return _steps() >= first + 6000)
+	await _press_and_wait("Stop")
 	_report("resumed")
 	await _press_and_wait("Use")
 	_report("used")
+	_press("Inspect")
+	_part("Behaviors").index_pressed.emit(1)
+	await _until(func(): return not _dock.activity)
+	_report("inspected")
 
-	_part("Settings").text = ""
 	var before := _steps()
 	_press("Resume")
 	await _until(func(): return _steps() > before)

@@ -3,7 +3,8 @@ extends Node
 ## Runs one gdqn command at a time, and passes its events on. It never waits for the process.
 
 signal event_arrived(event: Dictionary)
-## [param result] is what [code]--json[/code] would print; empty if the command did not get there.
+## [param result] is the command's values, with its name under "command". It is empty if the
+## command failed or was stopped.
 signal finished(result: Dictionary)
 
 const EventFile := preload("event_file.gd")
@@ -77,8 +78,11 @@ func _finish() -> void:
 		_complain("gdqn ended with code %d. Check that it is up to date." % _seen["end"].exit_code)
 	if is_stopping:
 		DirAccess.remove_absolute(_stop_file())
+	var result := {}
+	if _seen.has("result"):
+		result = _seen["result"]["values"].merged({"command": running})
 	running = ""
-	finished.emit(_seen.get("result", {}).get("values", {}))
+	finished.emit(result)
 
 
 ## Whether the latest command got as far as its first event.

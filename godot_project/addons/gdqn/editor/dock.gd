@@ -60,7 +60,10 @@ func _follow_theme() -> void:
 func _on_scene_picked() -> void:
 	_view.replay(_options.runs.latest_events())
 	%Messages.start_afresh()
-	%Messages.say("Check looks for faults in the scene. Train then teaches its agents.")
+	if _options.runs.has_run():
+		%Messages.say("This is the scene's latest run. Resume carries it on; Train starts another.")
+	else:
+		%Messages.say("Check looks for faults in the scene. Train then teaches its agents.")
 	_show_at_rest()
 	_show_activity("")
 

@@ -13,6 +13,7 @@ const PlayerSetup := preload("player_setup.gd")
 const Program := preload("program.gd")
 const RunView := preload("run_view.gd")
 const Wording := preload("wording.gd")
+const GOOD := &"success_color"
 
 @onready var _command: Command = %Command
 @onready var _messages: Messages = %Messages
@@ -28,7 +29,7 @@ func check() -> void:
 	_begin("Checking")
 	var result := await _run(["check"] + _options.game_arguments() + _options.settings_arguments())
 	if result:
-		_messages.say(result["summary"], &"success_color" if result["ok"] else &"font_color")
+		_messages.say(result["summary"], GOOD if result["ok"] else &"font_color")
 		if result["findings"]:
 			_messages.show_findings()
 	changed.emit("")
@@ -36,18 +37,10 @@ func check() -> void:
 
 func train(resumes: bool) -> void:
 	_begin("Training")
-	var runs := _options.runs
-	var folder := ["--run-dir", runs.new_run()]
-	if resumes:
-		folder = ["--resume", "--run-dir", runs.latest_run()]
-	var settings := _options.budget_arguments() + _options.settings_arguments()
-	var result := await _run(["train"] + folder + _options.game_arguments() + settings)
-	_view.show_idle()
+	var result := await _train(resumes, _options.budget_arguments() + _options.settings_arguments())
 	if result:
 		var steps := Wording.count(result["timesteps"])
-		_messages.say(
-			"Trained for %s steps. The score is the best model's." % steps, &"success_color"
-		)
+		_messages.say("Trained for %s steps. The score is the best model's." % steps, GOOD)
 		if result["still_improving"]:
 			_messages.say("It was still improving, so Resume may make it better.")
 	changed.emit("")
@@ -58,30 +51,25 @@ func inspect(behavior: String) -> void:
 	_begin("Inspecting")
 	var page := _options.runs.folder.path_join("inspector.html")
 	var arguments := ["inspect", _options.runs.latest_run(), "--html", page]
-	if await _run(arguments + _options.game_arguments() + _choosing(behavior)):
-		_messages.say("The page opens in your browser.", &"success_color")
+	arguments += _options.game_arguments() + _choosing(behavior)
+	if await _settle_best_model() and await _run(arguments):
+		_messages.say("The page opens in your browser.", GOOD)
 		OS.shell_open(page)
 	changed.emit("")
 
 
 func use_agent(undo: EditorUndoRedoManager) -> void:
 	_begin("Writing the policy")
-	var runs := _options.runs
-	var policies: Array[String] = []
-	for behavior: String in behaviors():
-		policies.append(PlayerSetup.policy_path(runs.scene, behavior))
-		var out := ["--out", ProjectSettings.globalize_path(policies[-1])]
-		if not await _run(["export-model", runs.latest_run()] + out + _choosing(behavior)):
-			changed.emit("")
-			return
-	if PlayerSetup.set_up(runs.scene, policies, undo):
-		var files := [runs.scene.get_file(), ", ".join(policies)]
+	var scene := _options.runs.scene
+	var policies := await _write_policies()
+	var files := ", ".join(policies)
+	if policies and PlayerSetup.set_up(scene, policies, undo):
 		_messages.say(
-			"%s now plays %s. Run the scene, or export the game." % files, &"success_color"
+			"%s now plays %s. Run it, or export the game." % [scene.get_file(), files], GOOD
 		)
-	else:
-		var remedy := "Add a GdqnPolicyPlayer node to it for %s." % ", ".join(policies)
-		_messages.say("%s could not be opened and saved. %s" % [runs.scene, remedy], &"error_color")
+	elif policies:
+		var remedy := "Add a GdqnPolicyPlayer node to it for %s." % files
+		_messages.say("%s could not be opened and saved. %s" % [scene, remedy], &"error_color")
 	changed.emit("")
 
 
@@ -103,6 +91,44 @@ func _begin(activity: String) -> void:
 	if EditorInterface.get_editor_settings().get_setting("run/auto_save/save_before_running"):
 		EditorInterface.save_all_scenes()
 	changed.emit(activity)
+
+
+func _train(resumes: bool, settings: Array) -> Dictionary:
+	var runs := _options.runs
+	var folder := ["--run-dir", runs.new_run()]
+	if resumes:
+		folder = ["--resume", "--run-dir", runs.latest_run()]
+	var result := await _run(["train"] + folder + _options.game_arguments() + settings)
+	_view.show_idle()
+	if result:
+		runs.remember({"is_finished": true})
+	return result
+
+
+## A stopped run's best model dates from its last evaluation, and the latest may be far better.
+## Resumed with no time to train, the run compares the two. False if that failed.
+func _settle_best_model() -> bool:
+	if _options.runs.recall("is_finished", false):
+		return true
+	_messages.say("The run was stopped, so its latest model is first compared with its best.")
+	var result := await _train(true, ["--minutes", "1e-6"])
+	if result and not result["game_errors"]:
+		_messages.start_afresh()
+	return not result.is_empty()
+
+
+## Their paths; none if one could not be written.
+func _write_policies() -> Array[String]:
+	var runs := _options.runs
+	var policies: Array[String] = []
+	if not await _settle_best_model():
+		return []
+	for behavior: String in behaviors():
+		policies.append(PlayerSetup.policy_path(runs.scene, behavior))
+		var out := ["--out", ProjectSettings.globalize_path(policies[-1])]
+		if not await _run(["export-model", runs.latest_run()] + out + _choosing(behavior)):
+			return []
+	return policies
 
 
 ## The command's result; empty if it failed or was stopped.

@@ -53,7 +53,8 @@ func latest_events() -> String:
 ## [param event] is the "training" event in the file [param events_path].
 func note_training(event: Dictionary, events_path: String) -> void:
 	var run: String = event["run_dir"].replace("\\", "/").get_file()
-	remember({"run": run, "behaviors": event["behaviors"], "events": events_path.get_file()})
+	remember({"run": run, "behaviors": event["behaviors"], "is_finished": false})
+	remember({"events": events_path.get_file()})
 
 
 ## A path for a command's events, with those of earlier commands cleared away. Empty if the
