@@ -4,10 +4,12 @@ import json
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import psutil
 
 from conftest import game_flags
+from gdqn.cli import events
 from gdqn.dqn.checkpoint import Checkpoint
 
 GDQN = [sys.executable, "-m", "gdqn", "--events", "events.jsonl"]
@@ -18,8 +20,8 @@ def read_events(folder):
     return [json.loads(x) for x in path.read_bytes().split(b"\n")[:-1]] if path.exists() else []
 
 
-def kinds(events):
-    return [event["event"] for event in events]
+def kinds(told):
+    return [event["event"] for event in told]
 
 
 def test_a_run_is_saved_when_its_parent_is_killed(playground_binary, tmp_path):
@@ -36,14 +38,14 @@ def test_a_run_is_saved_when_its_parent_is_killed(playground_binary, tmp_path):
         assert trainer.wait(120) == 130
     assert games and not any(process.is_running() for process in games)
 
-    events = read_events(tmp_path)
-    assert events[0] == {"event": "start", "version": 1, "command": "train", "pid": trainer.pid}
-    assert events[-1] == {"event": "end", "exit_code": 130}
-    last = {event["event"]: event for event in events}
+    told = read_events(tmp_path)
+    assert told[0] == {"event": "start", "version": 1, "command": "train", "pid": trainer.pid}
+    assert told[-1] == {"event": "end", "exit_code": 130}
+    last = {event["event"]: event for event in told}
     assert last["training"]["run_dir"] == last["saved"]["run_dir"] == str(tmp_path / "run")
     saved = Checkpoint(tmp_path / "run" / "checkpoint.pt").history
     assert last["saved"]["timesteps"] == saved["timesteps"] >= last["status"]["timesteps"] > 0
-    assert kinds(events).count("point") == len(saved["training"]) + len(saved["evaluations"])
+    assert kinds(told).count("point") == len(saved["training"]) + len(saved["evaluations"])
     assert 0 < last["status"]["progress"] < 1 and 0 < last["status"]["seconds_left"] < 600
 
 
@@ -66,3 +68,16 @@ def test_another_file_is_not_overwritten(tmp_path):
     done = subprocess.run([*GDQN, "doctor"], cwd=tmp_path, capture_output=True)
     assert done.returncode == 1 and b"holds no events" in done.stderr
     assert (tmp_path / "events.jsonl").read_text() == "mine"
+
+
+def test_no_event_is_lost_while_a_reader_keeps_the_writer_out(tmp_path, monkeypatch):
+    def refuse(*_arguments, **_options):
+        raise PermissionError
+
+    monkeypatch.setattr(events, "RETRY_SECONDS", (0,))
+    events.start(tmp_path / "events.jsonl", "train")
+    with monkeypatch.context() as windows:
+        windows.setattr(Path, "open", refuse)
+        events.emit("note", message="held up")
+    events.end(0)
+    assert kinds(read_events(tmp_path)) == ["start", "note", "end"]

@@ -18,7 +18,7 @@ MOST_CHOICES = 8
 
 
 def is_settled(play: Play) -> bool:
-    return len(play.rows) >= FEWEST_DECISIONS
+    return bool(play.layout.cameras) or len(play.rows) >= FEWEST_DECISIONS
 
 
 def findings(play: Play) -> Iterator[Finding]:

@@ -1,5 +1,6 @@
 """What a step costs, and how long training is likely to take."""
 
+import itertools
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -7,11 +8,11 @@ from dataclasses import dataclass
 from gdqn.bridge.fleet import Fleet
 from gdqn.check.finding import Finding
 from gdqn.dqn.config import TrainConfig
-from gdqn.dqn.practice import Practice
+from gdqn.dqn.practice import ROUNDS_AT_ONCE, Practice
 
 # A middling run, where the config leaves the length open.
 TYPICAL_STEPS = 300_000
-TRIAL_SECONDS, WARM_UP_STEPS = 1.0, 200
+TRIAL_SECONDS, WARM_UP_STEPS = 2.0, 200
 # A likely training time from which the game is called slow.
 SLOW_SECONDS = 20 * 60
 # With fewer agents in a process, most of a step's time goes to the round trip.
@@ -33,12 +34,17 @@ def measure_cost(config: TrainConfig, fleet: Fleet, seconds_per_step: float) -> 
     brief = {"learning_starts": WARM_UP_STEPS, "buffer_size": min(config.buffer_size, 10_000)}
     practice = Practice(config.model_copy(update=brief), fleet)
     counts = (sum(practice.rollout.transitions.values()) for _ in practice.rounds(0, lambda: 0.0))
+
+    def train_on() -> int:
+        """Rounds arrive in groups, so only whole groups can be timed."""
+        return sum(itertools.islice(counts, ROUNDS_AT_ONCE))
+
     done = 0
     while done < 2 * WARM_UP_STEPS:
-        done += next(counts)
+        done += train_on()
     started, done = time.monotonic(), 0
     while not done or time.monotonic() - started < TRIAL_SECONDS:
-        done += next(counts)
+        done += train_on()
     speed = done / (time.monotonic() - started)
     return Cost(seconds_per_step, speed, steps, steps / speed)
 
@@ -48,7 +54,7 @@ def findings(cost: Cost, fleet: Fleet) -> Iterator[Finding]:
         return
     remedy = "Turn off what only people need, such as animation and particles, and use fewer rays."
     if sum(fleet.agent_counts.values()) < FEW_AGENTS * len(fleet.games):
-        remedy = "Train several copies of the scene at once, with --project and --copies 16."
+        remedy = "Train several copies of the scene at once, with --project and --copies 32."
     message = f"The game is slow: training is likely to take {duration(cost.training_seconds)}."
     yield Finding("slow", "warning", message, remedy)
 

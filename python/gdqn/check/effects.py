@@ -64,19 +64,26 @@ class Effects:
     @cached_property
     def _results(self) -> list[np.ndarray]:
         rewards = self._steps.rewards[self._rows]
-        returns = self._play.replay.get(self._rows, LATE_REWARD).returns
+        returns, rows = rewards.copy(), self._rows
+        for _ in range(LATE_REWARD - 1):
+            earlier, rows = rows, self._next(rows)
+            has_result = (rows != earlier) & (self._steps.next[rows] != NONE)
+            returns += has_result * self._steps.rewards[rows]
         return [rewards, np.sign(rewards), returns, self._steps.endings[self._rows] != GOES_ON]
 
     def _inputs(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
         return self._play.inputs[np.ix_(rows, columns)]
 
     def _later(self, decisions: int) -> np.ndarray:
-        """Each row's successor, or the last one that its episode has so far."""
         rows = self._rows
         for _ in range(decisions):
-            following = self._steps.next[rows]
-            rows = np.where(following == NONE, rows, following)
+            rows = self._next(rows)
         return rows
+
+    def _next(self, rows: np.ndarray) -> np.ndarray:
+        """Each row's successor, or itself if it is the last that its episode has so far."""
+        following = self._steps.next[rows]
+        return np.where(following == NONE, rows, following)
 
 
 def _means_differ(

@@ -7,7 +7,7 @@ from gdqn.check.finding import Finding
 from gdqn.dqn.training import Run
 
 # The steps, counted from this command's start, after which the stored play is examined.
-LOOKS = (5_000, 20_000, 80_000, 320_000)
+LOOKS = (5_000, 20_000, 80_000)
 # Many harmless causes are gone by then, so a warning waits for this look.
 FIRST_WARNING = 20_000
 
@@ -26,6 +26,9 @@ class Watch:
     def _look(self, with_warnings: bool) -> None:
         trainees = self._run.practice.trainees
         plays = plays_of(self._run.fleet, {name: x.replay for name, x in trainees.items()})
+        # A full buffer has lost the early, random play. A good agent's play may well look dead.
+        if any(play.replay.count == play.replay.capacity for play in plays.values()):
+            return
         for finding in examine(plays):
             is_fault = finding.level == "fault"
             # The run itself tells of a time limit that it allows for.

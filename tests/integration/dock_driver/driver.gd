@@ -30,7 +30,9 @@ func train_stop_resume_and_use():
 	await _press_and_wait("Train")
 	_report("mistyped")
 
-	_part("Copies").value = 4
+	var typed: LineEdit = _part("Copies").get_line_edit()
+	typed.text = "4"
+	typed.text_changed.emit("4")
 	_part("Settings").text = "n_parallel=1  net_arch=[32, 32] n_final_episodes=16"
 	_press("Train")
 	await _until(func(): return _steps() > 2000 and _part("TimeLeft").text)

@@ -12,6 +12,8 @@ var runs: SceneRuns
 ## One KEY=VALUE, whose value may hold spaces.
 var _setting := RegEx.create_from_string("\\S.*?(?=\\s+[\\w.]+=|$)")
 var _browser: EditorFileDialog
+## A box takes its text in only some time after it has lost the focus, as to a pressed button.
+var _last_typed_in: SpinBox
 
 @onready var _scenes: OptionButton = %Scenes
 @onready var _copies: SpinBox = %Copies
@@ -26,6 +28,8 @@ func open() -> void:
 	_browser.file_selected.connect(pick)
 	add_child(_browser)
 	_scenes.get_popup().about_to_popup.connect(offer_scenes)
+	for box: SpinBox in [_copies, _minutes]:
+		box.get_line_edit().text_changed.connect(func(_text: String) -> void: _last_typed_in = box)
 	_scenes.item_selected.connect(_on_item_selected)
 	offer_scenes()
 
@@ -55,9 +59,9 @@ func pick(scene: String) -> void:
 
 ## Takes in what has been typed, and keeps it for next time.
 func commit() -> void:
-	for box: SpinBox in [_copies, _minutes]:
-		if box.get_line_edit().has_focus():
-			box.apply()
+	if _last_typed_in:
+		_last_typed_in.apply()
+		_last_typed_in = null
 	runs.remember({"copies": _copies.value, "minutes": _minutes.value, "settings": _settings.text})
 	pick(runs.scene)
 
