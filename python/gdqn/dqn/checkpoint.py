@@ -99,7 +99,8 @@ class Checkpoint:
 
     def _model(self, state: dict[str, Any], card: Card) -> Model:
         saved, layout = state["learner"], card.layout
-        config = LearnerConfig.model_validate({"net_arch": saved["net_arch"], "device": "cpu"})
+        shape = {key: saved[key] for key in ("net_arch", "dueling")}
+        config = LearnerConfig.model_validate(shape | {"device": "cpu"})
         heads = Heads(layout.branch_sizes, saved["joint_actions"])
         learner = QLearner(observation_space(layout), heads, config)
         learner.restore(saved)

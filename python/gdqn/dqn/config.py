@@ -79,7 +79,11 @@ class LearnerConfig(Settings):
     device: Name = "auto"
 
     n_steps: int = Field(1, ge=1, le=100)
+    td_lambda: Share | None = None
     double_q: bool = False
+    dueling: bool = False
+    weight_decay: float = Field(0.0, ge=0, le=10)
+    input_decay: Share = 0.0
     average_updates: Count = 1
     huber_delta: float = Field(1.0, gt=0)
     normalize_observations: bool = False

@@ -35,6 +35,16 @@ class Heads:
             return outputs.reshape(len(outputs), len(self.sizes), self.sizes[0])
         return outputs[:, self._padded]
 
+    def joined(self, by_head: Any) -> Any:
+        """The reverse of `split`."""
+        return by_head[:, self.shares > 0]
+
+    @cached_property
+    def shares(self) -> np.ndarray:
+        """[head, choice]: each choice's weight in its head's mean. 0 for what `split` repeats."""
+        sizes = np.array(self.sizes)[:, None]
+        return np.asarray((np.arange(max(self.sizes)) < sizes) / sizes, np.float32)
+
     def legal(self, masks: np.ndarray) -> np.ndarray:
         """[row, output], from masks over the branches' choices."""
         if len(self.sizes) == len(self.branch_sizes):

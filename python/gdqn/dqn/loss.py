@@ -17,29 +17,32 @@ def value_of(q: torch.Tensor, choices: torch.Tensor) -> torch.Tensor:
     return q.gather(2, choices.unsqueeze(2)).mean(dim=(1, 2))
 
 
-def td_target(
+def next_values(
     q_net: QFunction, target_net: QFunction, batch: Batch, double_q: bool
-) -> torch.Tensor:
-    """reward + gamma * max Q(next), with Q from the slowly moving target network."""
+) -> tuple[torch.Tensor, torch.Tensor]:
+    """max Q(next), and every Q(next), from the slowly moving target network."""
     with torch.no_grad():
         next_q = target_net(batch.next_observations)
         # In Double DQN one network chooses and the other values, so luck is not counted twice.
         preferences = q_net(batch.next_observations) if double_q else next_q
         if batch.next_masks is not None:
             preferences = preferences.masked_fill(~batch.next_masks, -torch.inf)
-        next_value = value_of(next_q, preferences.max(dim=2).indices)
-        return torch.addcmul(batch.returns, batch.discounts, next_value)
+        return value_of(next_q, preferences.max(dim=2).indices), next_q
+
+
+def td_target(batch: Batch, next_value: torch.Tensor) -> torch.Tensor:
+    """reward + gamma * max Q(next)"""
+    return torch.addcmul(batch.returns, batch.discounts, next_value)
 
 
 def dqn_loss(
-    q_net: QFunction, target_net: QFunction, batch: Batch, double_q: bool, huber_delta: float = 1.0
+    q_values: torch.Tensor, choices: torch.Tensor, target: torch.Tensor, huber_delta: float = 1.0
 ) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
     """The Huber loss of the TD error, with the Q-values and TD errors behind it.
 
     An error beyond `huber_delta` pulls no harder than one of that size. That tames outliers, but
     a rare disaster then counts for less than it costs, and the agent takes more risks.
     """
-    target = td_target(q_net, target_net, batch, double_q)
-    q = value_of(q_net(batch.observations), batch.choices)
+    q = value_of(q_values, choices)
     td_error = target - q.detach()
     return functional.huber_loss(q, target, delta=huber_delta), q.detach(), td_error

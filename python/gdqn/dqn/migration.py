@@ -98,6 +98,7 @@ def _learner(old: dict[str, Any], layout: Layout) -> dict[str, Any]:
     return {
         "net_arch": online.net_arch,
         "joint_actions": True,
+        "dueling": False,
         "networks": {name: with_buttons(flat) for name, flat in networks.items()},
         "optimizer": old["optimizer"] | moments,
         "scaling": _scaling({key.rpartition(".")[2]: x for key, x in online.extractor.items()}),

@@ -11,11 +11,11 @@ from gymnasium import spaces
 from torch.nn import functional
 
 from gdqn.bridge.spaces import FLAT_KEY, Observations
-from gdqn.dqn import network
+from gdqn.dqn import decay, dueling, network
 from gdqn.dqn.config import LearnerConfig
 from gdqn.dqn.folding import MAX_CLIPPED_INPUTS, Weights
 from gdqn.dqn.heads import Heads
-from gdqn.dqn.loss import dqn_loss
+from gdqn.dqn.loss import dqn_loss, next_values, td_target
 from gdqn.dqn.optimizer import FlatAdam, flatten
 from gdqn.dqn.replay import Batch
 from gdqn.dqn.scaling import Scaling
@@ -36,9 +36,11 @@ class QLearner:
     def __init__(self, space: spaces.Space, heads: Heads, config: LearnerConfig) -> None:
         self.heads, self._config = heads, config
         self.device = network.usable_device(config.device)
-        width, n_outputs = network.flat_width(space), sum(heads.sizes)
+        width, n_outputs = network.flat_width(space), sum(heads.sizes) + config.dueling
         network.check_memory([width, *config.net_arch, n_outputs], config.batch_size)
         online = network.make_q_net(space, n_outputs, config.net_arch).to(self.device)
+        if config.dueling:
+            dueling.start_level(online.q_net[-1])
         # `acting` is `online` as it was at `start_acting`. `average` is scored and saved: each
         # update moves the policy a little at random, and a running average evens that out.
         self._nets = {"online": online}
@@ -50,6 +52,7 @@ class QLearner:
         }
         self.optimizer = FlatAdam(online.parameters(), config.learning_rate)
         self.optimizer.attach(self._vectors["online"])
+        self._flat_columns = network.flat_columns(online)
         self._is_flat = bool(width) and not isinstance(space, spaces.Dict)
         self._can_clip = self._is_flat and width <= MAX_CLIPPED_INPUTS
         self.scaling: Scaling | None = None
@@ -82,19 +85,29 @@ class QLearner:
 
     def update(self, batch: Batch) -> None:
         """One step of gradient descent on the TD error."""
-        config, tensor = self._config, partial(torch.as_tensor, device=self.device)
-        masks = batch.next_masks
-        standard = Batch(
-            self._inputs(batch.observations),
-            tensor(self.heads.picks(batch.choices)),
-            tensor(self.value_scale.standard_returns(batch.returns, batch.discounts)),
-            tensor(batch.discounts),
-            self._inputs(batch.next_observations),
-            None if masks is None else tensor(self.heads.split(self.heads.legal(masks))),
+        self.fit(batch.observations, batch.choices, self.td_targets(batch)[0])
+
+    def td_targets(self, batch: Batch) -> tuple[torch.Tensor, torch.Tensor]:
+        """In standard units, with the next Q-values behind them as [row, head, choice]."""
+        tensor, masks = partial(torch.as_tensor, device=self.device), batch.next_masks
+        standard = batch._replace(
+            returns=tensor(self.value_scale.standard_returns(batch.returns, batch.discounts)),
+            discounts=tensor(batch.discounts),
+            next_observations=self._inputs(batch.next_observations),
+            next_masks=None if masks is None else tensor(self.heads.split(self.heads.legal(masks))),
         )
         q_net, target_net = partial(self._by_head, "online"), partial(self._by_head, "target")
-        self.latest = dqn_loss(q_net, target_net, standard, config.double_q, config.huber_delta)
+        next_value, next_q = next_values(q_net, target_net, standard, self._config.double_q)
+        return td_target(standard, next_value), next_q
+
+    def fit(self, observations: Observations, choices: np.ndarray, targets: torch.Tensor) -> None:
+        """One step of gradient descent towards these targets."""
+        config = self._config
+        q_values = self._by_head("online", self._inputs(observations))
+        picks = torch.as_tensor(self.heads.picks(choices), device=self.device)
+        self.latest = dqn_loss(q_values, picks, targets, config.huber_delta)
         self.optimizer.descend(self.latest[0], config.max_grad_norm)
+        self._decay()
         self.updates += 1
         # Early on the average is shorter, so that it forgets the random start.
         share = max(1 / config.average_updates, 4 / (self.updates + 3))
@@ -107,9 +120,10 @@ class QLearner:
         self._vectors["acting"].copy_(self._vectors["online"])
 
     def values(self, observations: Observations) -> np.ndarray:
-        """[row, output], in standard units."""
+        """[row, output]. They rank each head's choices as its Q-values do."""
         with torch.no_grad():
-            return self._outputs("acting", self._inputs(observations)).cpu().numpy()
+            outputs = self._outputs("acting", self._inputs(observations)).cpu().numpy()
+        return outputs[:, : sum(self.heads.sizes)]
 
     def fit_inputs(self, fitted: Scaling) -> None:
         assert self.scaling
@@ -154,8 +168,10 @@ class QLearner:
         self.check_finite()
         average = self._nets["average"]
         weights = Weights.of(average.state_dict()).with_value_scale(self.value_scale)
+        if self._config.dueling:
+            weights = dueling.folded(weights, self.heads)
         if self.scaling:
-            weights = weights.with_scaling(self.scaling, network.flat_columns(average))
+            weights = weights.with_scaling(self.scaling, self._flat_columns)
         return weights.with_joint_outputs(self.heads) if joint_outputs else weights
 
     def adopt(self, weights: Weights) -> None:
@@ -166,6 +182,8 @@ class QLearner:
                 self.scaling = Scaling(*bounds, centre=bounds[0], scale=self.scaling.scale)
                 weights = dataclasses.replace(weights, layers=weights.layers[2:])
             self.scaling = self.scaling.to(self.device)
+        if self._config.dueling:
+            weights = dueling.unfolded(weights, self.heads)
         self.value_scale, self._is_adopted, self._mature_at = ValueScale(), True, 0
         for net in self._nets.values():
             net.load_state_dict(weights.state_dict())
@@ -173,6 +191,7 @@ class QLearner:
     def state(self) -> dict[str, Any]:
         return {
             "net_arch": self._config.net_arch,
+            "dueling": self._config.dueling,
             "joint_actions": self.heads.is_joint,
             "networks": {name: self._vectors[name] for name in ("online", "target", "average")},
             "optimizer": self.optimizer.state_dict(),
@@ -210,12 +229,23 @@ class QLearner:
         return functional.linear(inputs, *last)
 
     def _by_head(self, name: str, inputs: Observations) -> torch.Tensor:
-        return self.heads.split(self._outputs(name, inputs))
+        outputs = self._outputs(name, inputs)
+        if self._config.dueling:
+            return dueling.dueling_q(outputs, self.heads)
+        return self.heads.split(outputs)
+
+    def _decay(self) -> None:
+        config, rate = self._config, self.optimizer.learning_rate
+        if config.weight_decay:
+            decay.shrink_all(self._vectors["online"], rate * config.weight_decay)
+        if config.input_decay:
+            first_layer = self._layers["online"][0][0].data
+            decay.shrink_inputs(first_layer[:, self._flat_columns], rate * config.input_decay)
 
     def _rewire_inputs(self, ratio: torch.Tensor, shift: torch.Tensor) -> None:
         """Each old standard input is now the new one times `ratio`, plus `shift`."""
         with torch.no_grad():
             for (weight, bias), *_ in self._layers.values():
-                columns = weight[:, network.flat_columns(self._nets["online"])]
+                columns = weight[:, self._flat_columns]
                 bias.add_(columns @ shift)
                 columns.mul_(ratio)

@@ -22,7 +22,7 @@ PACKAGES = ("gdqn", "stable_baselines3", "godot_rl", "gymnasium", "torch", "nump
 FIXED_ON_RESUME = (
     *("net_arch", "normalize_observations", "gamma", "n_steps"),
     *("level", "rewards", "action_bins", "action_repeat"),
-    *("history", "joint_actions"),
+    *("history", "joint_actions", "dueling"),
 )
 # What a run of format 1 did, in the keys that it lacks.
 FORMAT_1 = {
@@ -32,6 +32,10 @@ FORMAT_1 = {
     "joint_actions": True,
     "normalize_rewards": False,
     "detect_time_limit": False,
+    "td_lambda": None,
+    "dueling": False,
+    "weight_decay": 0.0,
+    "input_decay": 0.0,
 }
 
 

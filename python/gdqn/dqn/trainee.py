@@ -17,6 +17,7 @@ from gdqn.dqn.q_learner import QLearner
 from gdqn.dqn.replay import Replay
 from gdqn.dqn.scaling import Scaling
 from gdqn.dqn.time_limit import find_time_limit
+from gdqn.dqn.tracer import Tracer
 from gdqn.dqn.value_scale import ValueScale
 
 # The stored steps are reviewed each time that they have grown by this share, within these bounds.
@@ -48,6 +49,11 @@ class Trainee:
         self.timesteps = 0
         self.epsilon = config.exploration_initial_eps
         self._rng = np.random.default_rng(seed)
+        self._tracer: Tracer | None = None
+        if config.td_lambda is not None:
+            self._tracer = Tracer(
+                self.replay, self.learner, self._rng, config.td_lambda, config.n_steps
+            )
         self._n_agents = max(n_agents, 1)
         # How far epsilon has come along its schedule, from 0 to 1.
         self._explored = 0.0
@@ -75,20 +81,17 @@ class Trainee:
         self._noise_used = np.zeros(self._n_agents, np.int64)
 
     def updates(self) -> Iterator[None]:
-        """Makes the updates that the transitions so far have earned, and yields after each."""
+        """Makes the updates that the transitions so far have earned, in short pieces."""
         config = self.config
         for target_updates in self.pace.due(self.timesteps):
             if target_updates:
                 self.learner.move_target(1 - (1 - config.tau) ** target_updates)
             for _ in range(config.gradient_steps):
-                self.update(config.batch_size)
-                yield
+                yield from self._update(config.batch_size)
 
     def update(self, batch_size: int) -> None:
-        if not self._review_at and self.replay.count:
-            self._review()
-        if batch := self.replay.sample(self._rng, batch_size):
-            self.learner.update(batch)
+        for _ in self._update(batch_size):
+            pass
 
     def store(self, decisions: Decisions, transitions: int) -> None:
         self.replay.add(decisions)
@@ -129,6 +132,15 @@ class Trainee:
         self.pace.trained_at, self.pace.target_at = state["pace"]
         self._explored, self.timesteps = state["explored"], state["timesteps"]
 
+    def _update(self, batch_size: int) -> Iterator[None]:
+        if not self._review_at and self.replay.count:
+            self._review()
+        if self._tracer:
+            yield from self._tracer.update(batch_size)
+        elif batch := self.replay.sample(self._rng, batch_size):
+            self.learner.update(batch)
+        yield
+
     def _exploring_values(self, decisions: Decisions) -> np.ndarray:
         """Epsilon-greedy, with a coin for each agent. SB3 tosses one coin for all of them."""
         agents, (rounds, known_agents, _) = decisions.agents, self._noise.shape
@@ -162,6 +174,8 @@ class Trainee:
         rows = replay.complete_rows()
         if not len(rows):
             return
+        if self._tracer:
+            self._tracer.forget()
         if config.detect_time_limit:
             replay.set_time_limit(find_time_limit(replay))
         if config.normalize_rewards:
