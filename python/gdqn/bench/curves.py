@@ -10,7 +10,13 @@ from gdqn.bench.results import Suite
 from gdqn.bench.tables import NAMES
 
 # Told apart by colour-blind readers too.
-COLOURS = {"gdqn": "#d55e00", "sb3_dqn": "#0072b2", "sb3_ppo": "#009e73", "sbx_dqn": "#cc79a7"}
+COLOURS = {
+    "gdqn": "#d55e00",
+    "sb3_dqn": "#0072b2",
+    "sb3_ppo": "#009e73",
+    "sbx_dqn": "#cc79a7",
+    "sb3_sac": "#56b4e9",
+}
 LABELS = {"success_rate": "Greedy success rate", "mean_reward": "Greedy mean reward"}
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from gdqn import atomic
 from gdqn.bench import tables, targets
 from gdqn.bench.curves import draw_race
+from gdqn.bench.games import report as games_report
 from gdqn.bench.races import HIGHWAY_MARK
 from gdqn.bench.results import Suite
 from gdqn.errors import GdqnError
@@ -17,7 +18,7 @@ _REGION = re.compile(r"<!-- bench: *(\w+) -->(?:(?!<!-- bench:).)*?<!-- /bench -
 def read_page(page: Path) -> str:
     """A page that does not exist yet has every region."""
     if not page.exists():
-        names = ("machine", "targets", *tables.COLUMNS)
+        names = ("machine", "targets", "games", *tables.COLUMNS)
         return "# Benchmarks\n" + "".join(f"\n## {name}\n\n{_region(name, '')}\n" for name in names)
     text = page.read_text(encoding="utf-8", errors="surrogateescape")
     if not _REGION.search(text):
@@ -28,9 +29,13 @@ def read_page(page: Path) -> str:
     return text
 
 
+def table(name: str, suite: Suite) -> str:
+    return games_report.table(suite) if name == "games" else tables.table(name, suite)
+
+
 def write_page(page: Path, suites: dict[str, Suite]) -> None:
     """The regions of suites that have no results stay as they are."""
-    contents = {name: tables.table(name, suite) for name, suite in suites.items()}
+    contents = {name: table(name, suite) for name, suite in suites.items()}
     contents |= {"machine": tables.machines(suites), "targets": targets.table(suites)}
     for name, key in (("official", "mean_reward"), ("highway", "success_rate")):
         if name in suites:
@@ -38,6 +43,10 @@ def write_page(page: Path, suites: dict[str, Suite]) -> None:
             mark = suites[name]["conditions"].get("mark", HIGHWAY_MARK)
             draw_race(page.parent / picture, suites[name], key, mark)
             contents[name] += f"\n\n![Learning curves, a line for each seed]({picture})"
+    if "games" in suites:
+        picture = "images/bench_games.png"
+        games_report.draw_games(page.parent / picture, suites["games"])
+        contents["games"] += f"\n\n![Each game's learning curves, a line for each seed]({picture})"
 
     def filled(region: re.Match[str]) -> str:
         name = region[1].lower()

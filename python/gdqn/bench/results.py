@@ -53,8 +53,8 @@ def read_suite(path: Path) -> Suite | None:
         ) from None
 
 
-def stored(path: Path, about: Suite, runs: Runs, seeds: int) -> Iterator[tuple[str, Record]]:
-    """Passes `runs` on, saving each. Earlier runs stay until as many new ones replace them."""
+def earlier_runs(path: Path, about: Suite) -> dict[str, list[Record]]:
+    """Refuses a file whose runs would not compare with new ones."""
     earlier = read_suite(path) or about | {"runs": {}}
     for key, value in about["conditions"].items():
         if earlier["conditions"].get(key) != value:
@@ -62,13 +62,22 @@ def stored(path: Path, about: Suite, runs: Runs, seeds: int) -> Iterator[tuple[s
                 f"{path} was measured with another {key} ({earlier['conditions'].get(key)}), so "
                 "the runs would not compare. Delete it, or give another --results folder."
             )
-    kept, new = dict(earlier["runs"]), defaultdict(list)
+    return dict(earlier["runs"])
+
+
+def encoded(about: Suite, runs: dict[str, list[Record]]) -> bytes:
+    return json.dumps({"format": FORMAT, **about, "runs": runs}, indent=1).encode() + b"\n"
+
+
+def stored(path: Path, about: Suite, runs: Runs, seeds: int) -> Iterator[tuple[str, Record]]:
+    """Passes `runs` on, saving each. Earlier runs stay until as many new ones replace them."""
+    earlier = earlier_runs(path, about)
+    kept, new = dict(earlier), defaultdict(list)
     for name, record in runs:
         new[name].append(record)
-        if len(new[name]) >= min(len(earlier["runs"].get(name, ())), seeds):
+        if len(new[name]) >= min(len(earlier.get(name, ())), seeds):
             kept[name] = new[name]
-            text = json.dumps({"format": FORMAT, **about, "runs": kept}, indent=1)
-            atomic.write_bytes(path, text.encode() + b"\n")
+            atomic.write_bytes(path, encoded(about, kept))
         yield name, record
 
 

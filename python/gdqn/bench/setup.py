@@ -29,6 +29,11 @@ class Setup:
     smoke: bool = False
     cap_seconds: float = 300.0
     env_path: Path | None = None
+    # The folder of `games`, and how long each peer trains there.
+    games: Path | None = None
+    minutes: float = 3.0
+    # Godot RL Agents' addon, for `rays`.
+    godot_rl_addon: Path | None = None
     sbx_python: Path | None = None
     godot: Path | None = None
     # gdqn's config and its `--set` values on an outside game, and the mark there.

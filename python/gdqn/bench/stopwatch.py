@@ -6,7 +6,7 @@ import subprocess
 import tempfile
 import threading
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -57,9 +57,14 @@ class _Tree:
 
 
 def time_command(
-    name: str, command: Sequence[str | Path], cwd: Path, cap: float, env: Mapping[str, str] = {}
+    name: str,
+    command: Sequence[str | Path],
+    cwd: Path,
+    cap: float,
+    env: Mapping[str, str] = {},
+    until: Callable[[], bool] = lambda: False,
 ) -> Timing:
-    """Kills the command after `cap` seconds. One that fails is an error, never a timing."""
+    """Kills the command after `cap` seconds, or once `until` holds. One that fails is an error."""
     with tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as errors:
         launched, started = time.time(), time.monotonic()
         process = subprocess.Popen(
@@ -77,6 +82,8 @@ def time_command(
         try:
             while waiter.is_alive() and (elapsed := time.monotonic() - started) < cap:
                 tree.sample()
+                if until():
+                    break
                 waiter.join(min(SAMPLE_SECONDS, elapsed / 10 + 0.005))
             seconds, capped = time.monotonic() - started, waiter.is_alive()
         finally:

@@ -6,8 +6,11 @@ from pathlib import Path
 
 from gdqn.bench import races, results
 from gdqn.bench.commands import commands
+from gdqn.bench.copies import copies
+from gdqn.bench.games.campaign import run_campaign
 from gdqn.bench.inference_speed import inference_speed
-from gdqn.bench.setup import Runs, Setup
+from gdqn.bench.ray_speed import ray_speed
+from gdqn.bench.setup import FIRST_SEED, Runs, Setup
 from gdqn.bench.tabular_speed import tabular_speed
 from gdqn.bench.task import Record
 from gdqn.bench.zoo import zoo
@@ -16,6 +19,7 @@ from gdqn.engine import find_godot
 from gdqn.errors import GdqnError, suggest
 from gdqn.settings import canonical
 
+GAMES = "games"
 ON_OUTSIDE_GAME = ("official", "tutorial")
 
 
@@ -33,6 +37,13 @@ def _inference(setup: Setup) -> Runs:
     return setup.in_turn({"gdqn": measure})
 
 
+def _rays(setup: Setup) -> Runs:
+    assert setup.godot_rl_addon
+    for seed in range(FIRST_SEED, FIRST_SEED + setup.seeds):
+        for space, figures in ray_speed(setup.godot_rl_addon, setup.godot, setup.tell).items():
+            yield space, {"seed": seed, "title": space.upper(), **figures}
+
+
 def _tabular(setup: Setup) -> Runs:
     size = {"episodes": 100} if setup.smoke else {}
     title = {"title": "Slippery FrozenLake"}
@@ -45,6 +56,8 @@ SUITES: dict[str, Callable[[Setup], Runs]] = {
     "highway": races.highway,
     "speed": races.speed,
     "limit": _limit,
+    "copies": copies,
+    "rays": _rays,
     "cartpole": partial(zoo, "cartpole"),
     "acrobot": partial(zoo, "acrobot"),
     "commands": commands,
@@ -53,16 +66,30 @@ SUITES: dict[str, Callable[[Setup], Runs]] = {
 }
 
 
-def chosen(names: list[str], has_outside_game: bool) -> list[str]:
-    """`all` leaves out the suites that need an outside game, if there is none."""
+# In the order of `all`. `games` keeps its own results, since it can be continued.
+NAMES = (*SUITES, GAMES)
+# The field of Setup without which a suite cannot run, and what that is.
+NEEDS = {
+    "official": ("env_path", "a game"),
+    "tutorial": ("env_path", "a game"),
+    "rays": ("godot_rl_addon", "the folder of Godot RL Agents' addon"),
+    GAMES: ("games", "a folder of exported games"),
+}
+
+
+def chosen(names: list[str], setup: Setup) -> list[str]:
+    """`all` leaves out the suites that need something that is not given."""
     names = [canonical(name) for name in names]
+    lacking = {name: need for name, need in NEEDS.items() if getattr(setup, need[0]) is None}
     for name in names:
-        if name not in SUITES and name != "all":
-            raise GdqnError(f"There is no suite '{name}'. {suggest(name, [*SUITES, 'all'])}")
-        if name in ON_OUTSIDE_GAME and not has_outside_game:
-            raise GdqnError(f"The suite {name} needs a game. Give its binary with --env-path.")
+        if name not in NAMES and name != "all":
+            raise GdqnError(f"There is no suite '{name}'. {suggest(name, [*NAMES, 'all'])}")
+        if name in lacking:
+            field, what = lacking[name]
+            option = field.replace("_", "-")
+            raise GdqnError(f"The suite {name} needs {what}. Give it with --{option}.")
     if "all" in names:
-        return [name for name in SUITES if has_outside_game or name not in ON_OUTSIDE_GAME]
+        return [name for name in NAMES if name not in lacking]
     return list(dict.fromkeys(names))
 
 
@@ -71,8 +98,11 @@ def run_suite(name: str, setup: Setup, folder: Path) -> None:
     if name in ON_OUTSIDE_GAME and setup.env_path:
         conditions |= {"game": find_executable(setup.env_path).stem, "mark": setup.mark}
     versions = results.versions(str(find_godot(setup.godot, setup.tell).version))
-    about = {"conditions": conditions, "versions": versions}
-    runs = results.stored(folder / f"{name}.json", about, SUITES[name](setup), setup.seeds)
+    about, path = {"conditions": conditions, "versions": versions}, folder / f"{name}.json"
+    if name == GAMES:
+        run_campaign(setup, path, about)
+        return
+    runs = results.stored(path, about, SUITES[name](setup), setup.seeds)
     for contender, record in runs:
         took = f"{record['seconds']:.1f} s" if "seconds" in record else "done"
         missed = "" if record.get("reached", True) else ", missed"
@@ -80,5 +110,5 @@ def run_suite(name: str, setup: Setup, folder: Path) -> None:
 
 
 def read_all(folder: Path) -> dict[str, results.Suite]:
-    found = {name: results.read_suite(folder / f"{name}.json") for name in SUITES}
+    found = {name: results.read_suite(folder / f"{name}.json") for name in NAMES}
     return {name: suite for name, suite in found.items() if suite}

@@ -11,6 +11,7 @@ NAMES = {
     "gdqn": "gdqn",
     "sb3_dqn": "SB3 DQN",
     "sb3_ppo": "SB3 PPO",
+    "sb3_sac": "SB3 SAC",
     "sbx_dqn": "SBX DQN",
     "tutorial": "The tutorial's PPO",
     "limit": "Rules and rays alone",
@@ -69,6 +70,13 @@ COLUMNS: dict[str, dict[str, Cell]] = {
     "highway": {"Reached": reached, "Seconds": seconds} | STEPS | SUCCESS | COST,
     "speed": RUNS | SPEED | {"Seconds": seconds} | STEPS | COST,
     "limit": RUNS | {"Steps/s": SPEED["Training steps/s"]} | STEPS,
+    "copies": RUNS | SPEED | STEPS | COST,
+    "rays": RUNS
+    | {
+        "gdqn, µs": spread("gdqn_us", ".1f"),
+        "Godot RL Agents, µs": spread("godot_rl_us", ".1f"),
+        "Share": typical("share", ".2f"),
+    },
     "cartpole": ZOO | COST,
     "acrobot": ZOO | COST,
     "commands": {

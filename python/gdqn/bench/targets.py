@@ -2,14 +2,19 @@
 
 import math
 from collections.abc import Iterator
+from statistics import geometric_mean
 from typing import NamedTuple
 
+from gdqn.bench.games.standings import Standing, standings
 from gdqn.bench.results import Suite, middle, time_to_mark
 from gdqn.bench.tables import NAMES, markdown
 from gdqn.bench.task import Record
 
 # Each task's name, the Zoo's DQN score, and the lowest score that counts as matching it.
 ZOO_SCORES = {"cartpole": ("CartPole", 500, 495), "acrobot": ("Acrobot", -76.6, -80)}
+# The share of the authors' score that gdqn should reach, on these games and on the others.
+HARD_GAMES = ("3DCarParking", "DownFall", "MultiLevelRobot", "3DLander")
+HARD_SHARE, SHARE = 0.7, 0.95
 
 
 class Row(NamedTuple):
@@ -48,6 +53,8 @@ def rows(suites: dict[str, Suite]) -> Iterator[Row]:
                 work = "`highway`, training steps/s"
                 yield Row(work, NAMES[name], wanted, style.format(ratio), ratio >= target)
     yield from _zoo_scores(suites)
+    if "games" in suites:
+        yield from _games(standings(suites["games"]))
 
 
 def table(suites: dict[str, Suite]) -> str:
@@ -61,6 +68,26 @@ def _zoo_scores(suites: dict[str, Suite]) -> Iterator[Row]:
         if (score := middle(records, "mean_reward")) is not None:
             work, against = f"{title}, the best model's reward", f"The Zoo's {theirs}"
             yield Row(work, against, f"at least {least}", f"{score:.1f}", score >= least)
+
+
+def _games(games: list[Standing]) -> Iterator[Row]:
+    if ratios := [game.times_sooner for game in games if game.times_sooner is not None]:
+        work, reached = f"Time to the score, on {len(ratios)} games", [x for x in ratios if x]
+        measured = f"{geometric_mean(reached):.2f}x" if reached else "never"
+        if reached and len(reached) < len(ratios):
+            measured += f" on the {len(reached)} where it gets there"
+        is_met = len(reached) == len(ratios) and geometric_mean(reached) >= 3
+        yield Row(work, "The best peer's final score", "3x sooner", measured, is_met)
+        later = sum(ratio < 1 for ratio in ratios)
+        yield Row("Games on which gdqn is later", "The best peer", "0", str(later), not later)
+    for target in (HARD_SHARE, SHARE):
+        own = [x for x in games if (HARD_SHARE if x.game in HARD_GAMES else SHARE) == target]
+        if shares := [game.share for game in own if game.share is not None]:
+            work = f"Share of the score, on {len(shares)} {'hard ' * (target == HARD_SHARE)}games"
+            measured = f"{min(shares):.2f} to {max(shares):.2f}"
+            yield Row(
+                work, "The authors' agents", f"{target} on each", measured, min(shares) >= target
+            )
 
 
 def _sooner(work: str, ours: list[Record], rivals: dict[str, list[Record]], times: int) -> Row:

@@ -12,14 +12,25 @@ from gdqn.cli.output import note, report
 from gdqn.errors import GdqnError
 
 SUITES_HELP = (
-    "official, tutorial, highway, speed, limit, cartpole, acrobot, commands, inference, tabular, "
-    "or all. With none, the page is written from earlier results."
+    "games, official, tutorial, highway, speed, limit, copies, rays, cartpole, acrobot, commands, "
+    "inference, tabular, or all. With none, the page is written from earlier results."
 )
 
 
 def command(
     names: Annotated[
         list[str] | None, typer.Argument(metavar="[SUITE]...", help=SUITES_HELP)
+    ] = None,
+    games: Annotated[
+        Path | None,
+        typer.Option(exists=True, file_okay=False, help="A folder of exported games, for `games`."),
+    ] = None,
+    minutes: Annotated[
+        float, typer.Option(min=0.1, max=1440, help="How long each peer trains in `games`.")
+    ] = 3,
+    godot_rl_addon: Annotated[
+        Path | None,
+        typer.Option(exists=True, file_okay=False, help="Godot RL Agents' addon, for `rays`."),
     ] = None,
     env_path: Annotated[
         Path | None, typer.Option(help="The outside game, for `official` and `tutorial`.")
@@ -62,7 +73,6 @@ def command(
     from gdqn.bench.page import read_page
     from gdqn.bench.setup import Setup
 
-    chosen = suites.chosen(names or [], env_path is not None)
     if smoke:  # Smoke figures mean nothing, so they never reach the real page.
         results, page, seeds = results / "smoke", None, 1
     page = page or results / "benchmarks.md"
@@ -76,6 +86,9 @@ def command(
             smoke=smoke,
             cap_seconds=cap,
             env_path=env_path,
+            games=games,
+            minutes=minutes,
+            godot_rl_addon=godot_rl_addon,
             # Not resolved: an environment's Python is a link, and is that environment only so.
             sbx_python=sbx_python and sbx_python.absolute(),
             godot=godot,
@@ -85,6 +98,7 @@ def command(
             only=only or [],
             tell=note,
         )
+        chosen = suites.chosen(names or [], setup)
         for name in chosen:
             suites.run_suite(name, setup, results)
     _publish(suites.read_all(results), chosen, results, page, as_json)
@@ -95,13 +109,13 @@ def _publish(
 ) -> None:
     from rich.markdown import Markdown
 
-    from gdqn.bench import tables, targets
-    from gdqn.bench.page import write_page
+    from gdqn.bench import targets
+    from gdqn.bench.page import table, write_page
 
     if not found:
         raise GdqnError(f"There are no results in {results}. Name a suite: gdqn bench speed")
     write_page(page, found)
-    parts = [f"**{name}**\n\n{tables.table(name, found[name])}" for name in chosen]
+    parts = [f"**{name}**\n\n{table(name, found[name])}" for name in chosen]
     rows = [row._asdict() for row in targets.rows(found)]
     report(
         {"results": str(results), "page": str(page), "targets": rows, "suites": found},

@@ -111,6 +111,7 @@ class TrainConfig(LearnerConfig, GameOptions):
     n_final_episodes: Annotated[Episodes | Auto, _one_complaint] = "auto"
     stop_success_rate: Share | None = None
     stop_mean_reward: float | None = None
+    snapshots: bool = False
     checkpoint_seconds: float = Field(60.0, gt=0)
 
     @property

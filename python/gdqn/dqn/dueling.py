@@ -19,11 +19,11 @@ def dueling_q(outputs: torch.Tensor, heads: Heads) -> torch.Tensor:
     return advantages + (value - (advantages * shares).sum(dim=2, keepdim=True))
 
 
-def start_level(last: torch.nn.Linear) -> None:
+def start_level(weight: torch.Tensor, bias: torch.Tensor) -> None:
     """A new network prefers no choice by much, so that the first real differences show."""
     with torch.no_grad():
-        last.weight[:-1] *= 0.1
-        last.bias[:-1] = 0
+        weight[:-1] *= 0.1
+        bias[:-1] = 0
 
 
 def folded(weights: Weights, heads: Heads) -> Weights:
@@ -41,4 +41,6 @@ def unfolded(weights: Weights, heads: Heads) -> Weights:
         means = [own.mean(dim=0, keepdim=True) for own in rows.split(heads.sizes)]
         return torch.cat([rows, torch.stack(means).mean(dim=0)])
 
-    return replace(weights, layers=[*weights.layers[:-1], Layer(*map(with_value, weights.layers[-1]))])
+    return replace(
+        weights, layers=[*weights.layers[:-1], Layer(*map(with_value, weights.layers[-1]))]
+    )

@@ -40,7 +40,7 @@ class QLearner:
         network.check_memory([width, *config.net_arch, n_outputs], config.batch_size)
         online = network.make_q_net(space, n_outputs, config.net_arch).to(self.device)
         if config.dueling:
-            dueling.start_level(online.q_net[-1])
+            dueling.start_level(*online.q_net[-1].parameters())
         # `acting` is `online` as it was at `start_acting`. `average` is scored and saved: each
         # update moves the policy a little at random, and a running average evens that out.
         self._nets = {"online": online}

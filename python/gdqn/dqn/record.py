@@ -32,6 +32,7 @@ FORMAT_1 = {
     "joint_actions": True,
     "normalize_rewards": False,
     "detect_time_limit": False,
+    "snapshots": False,
     "td_lambda": None,
     "dueling": False,
     "weight_decay": 0.0,

@@ -22,6 +22,7 @@ GAME_LOG = "game.log"
 TENSORBOARD = "tensorboard"
 # Holds a folder for each behaviour, in a run that has several.
 BEHAVIORS = "behaviors"
+SNAPSHOTS = "snapshots"
 # A run writes these, and so needs a folder that has none of them.
 FILES = (BEST_MODEL, CHECKPOINT, CONFIG, CURVE, RECORD, GAME_LOG)
 # All that is a run's own. Anything else in its folder is the user's.
@@ -29,6 +30,8 @@ OWN_FILES = (
     *FILES,
     "best_model_before_*.zip",
     f"{BEHAVIORS}/*/best_model*.zip",
+    f"{SNAPSHOTS}/*_steps.zip",
+    f"{BEHAVIORS}/*/{SNAPSHOTS}/*_steps.zip",
     f"{TENSORBOARD}/events.out.tfevents.*",
 )
 
@@ -47,6 +50,16 @@ def best_models(folder: Path) -> list[Path]:
     """One file for each of a run's behaviours."""
     by_behavior = sorted((folder / BEHAVIORS).glob(f"*/{BEST_MODEL}"))
     return by_behavior or [path for path in [folder / BEST_MODEL] if path.is_file()]
+
+
+def snapshot(folder: Path, behavior: str | None, timesteps: int) -> Path:
+    return best_model(folder, behavior).parent / SNAPSHOTS / f"{timesteps}_steps.zip"
+
+
+def snapshots(folder: Path) -> dict[int, Path]:
+    """By their steps, in a run with one behaviour."""
+    files = (folder / SNAPSHOTS).glob("[0-9]*_steps.zip")
+    return {int(file.stem.partition("_")[0]): file for file in files}
 
 
 def known_runs() -> list[Path]:

@@ -53,7 +53,10 @@ class Tracer:
             rows = slice(start, start + piece)
             part = Batch(*(None if column is None else take(column, rows) for column in steps))
             targets, q_values = (tensor.cpu() for tensor in learner.td_targets(part))
-            td_targets[rows], next_q[rows] = targets.numpy(), value_of(q_values, next_picks[rows]).numpy()
+            td_targets[rows], next_q[rows] = (
+                targets.numpy(),
+                value_of(q_values, next_picks[rows]).numpy(),
+            )
             yield
         weights = self._td_lambda * steps.discounts
         returns = lambda_returns(td_targets, next_q, weights, traces.go_on)

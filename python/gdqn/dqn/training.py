@@ -24,6 +24,7 @@ from gdqn.dqn.practice import Practice
 from gdqn.dqn.progress import Listener, Progress
 from gdqn.dqn.record import write_record
 from gdqn.dqn.score import Score
+from gdqn.dqn.snapshots import Snapshots
 from gdqn.errors import GdqnError
 
 # The run's seed fills the low 32 bits of each of these streams of episodes. `gdqn eval --seed`
@@ -55,6 +56,7 @@ class Run:
         """Saves into `folder`, and returns the final evaluation of the best models."""
         self._folder = folder
         self._saved_at = time.monotonic()
+        self._snapshots = Snapshots(folder, self.config, self.history.timesteps)
         self._record()
         self.progress = Progress(folder, self.practice, self.history, self.length, listener)
         with contextlib.closing(self.progress):
@@ -104,6 +106,7 @@ class Run:
         self.progress.start_training()
         for reply in self.practice.rounds(seed, self.length.progress):
             self._take_note(reply)
+            self._snapshots.save_if_due(self.practice, history.timesteps)
             has_seen_ending = has_seen_ending or any(part.endings for part in reply.values())
             if self.length.is_spent() or self._plan.is_due(since, has_seen_ending):
                 break

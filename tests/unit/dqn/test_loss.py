@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from gdqn.dqn.folding import Layer, Weights
 from gdqn.dqn.heads import Heads
-from gdqn.dqn.loss import dqn_loss, td_target
+from gdqn.dqn.loss import dqn_loss, next_values, td_target
 from gdqn.dqn.replay import Batch
 
 
@@ -19,25 +19,34 @@ def batch(choices, masks=None):
     return Batch(None, torch.tensor([choices]), torch.ones(1), torch.tensor([0.9]), None, masks)
 
 
+def target_of(online, target, batch, double_q):
+    return td_target(batch, next_values(online, target, batch, double_q)[0])
+
+
+def loss_of(online, target, batch, huber_delta=1):
+    td_targets = target_of(online, target, batch, False)
+    return dqn_loss(online(None), batch.choices, td_targets, huber_delta)
+
+
 def test_the_td_target_by_hand():
     online, target = table([2.0, 0.0]), table([3.0, 5.0])
-    assert td_target(online, target, batch([0]), False) == pytest.approx(5.5)
-    assert td_target(online, target, batch([0]), True) == pytest.approx(3.7)
-    loss, q, td_error = dqn_loss(online, target, batch([0]), False)
+    assert target_of(online, target, batch([0]), False) == pytest.approx(5.5)
+    assert target_of(online, target, batch([0]), True) == pytest.approx(3.7)
+    loss, q, td_error = loss_of(online, target, batch([0]))
     assert (q + 0.5 * td_error, loss) == pytest.approx((3.75, 3.0))
-    assert dqn_loss(online, target, batch([0]), False, 4)[0] == 3.5**2 / 2
+    assert loss_of(online, target, batch([0]), 4)[0] == 3.5**2 / 2
 
 
 @pytest.mark.parametrize("double_q", [False, True])
 def test_a_masked_action_is_in_no_td_target(double_q):
     masked = batch([0], [[True, False, True]])
-    found = td_target(table([0.0, 9.0, 1.0]), table([-4.0, 100.0, -2.0]), masked, double_q)
+    found = target_of(table([0.0, 9.0, 1.0]), table([-4.0, 100.0, -2.0]), masked, double_q)
     assert found == pytest.approx(1 + 0.9 * -2)
 
 
 def test_branches_share_one_td_error():
     online, target = table([2.0, 0.0], [1.0, 6.0]), table([3.0, 5.0], [7.0, 1.0])
-    _, q, td_error = dqn_loss(online, target, batch([0, 1]), False)
+    _, q, td_error = loss_of(online, target, batch([0, 1]))
     assert (q, q + td_error) == pytest.approx(((2 + 6) / 2, 1 + 0.9 * (5 + 7) / 2))
 
 

@@ -1,0 +1,77 @@
+"""The games' table, and their learning curves."""
+
+import math
+import re
+from pathlib import Path
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from gdqn import atomic
+from gdqn.bench.curves import COLOURS
+from gdqn.bench.games.standings import Standing, standings
+from gdqn.bench.results import Suite
+from gdqn.bench.tables import NAMES, markdown
+
+COLUMNS = 3
+CONTENDERS = ("gdqn", "sb3_ppo", "sb3_sac")
+
+
+def table(suite: Suite) -> str:
+    seconds, steps = (suite["conditions"][key] for key in ("seconds", "steps"))
+    header = ["Game", "Seeds", "Random", "Authors", f"PPO, {seconds:g} s", f"SAC, {seconds:g} s"]
+    header += [f"gdqn, {seconds:g} s", "Seconds to the best peer's score", "Times sooner"]
+    header += [f"Share at {steps:,} steps", "Cores in use"]
+    return markdown(header, map(_row, standings(suite)))
+
+
+def draw_games(path: Path, suite: Suite) -> None:
+    games = standings(suite)
+    rows, columns = math.ceil(len(games) / COLUMNS), min(len(games), COLUMNS)
+    figure = Figure(figsize=(max(3.4 * columns, 7), 2.4 * rows + 0.8), layout="constrained")
+    for index, standing in enumerate(games):
+        _draw_game(figure.add_subplot(rows, columns, index + 1), standing)
+    lines = {str(line.get_label()): line for axes in figure.axes for line in axes.lines}
+    figure.legend(handles=lines.values(), loc="outside upper center", ncols=5, frameon=False)
+    figure.supxlabel("Seconds since the process started", fontsize="medium")
+    figure.supylabel("Reward per 1,000 decisions", fontsize="medium")
+    with atomic.replacing(path) as file:
+        figure.savefig(file, format="png", dpi=100)
+
+
+def _draw_game(axes: Axes, standing: Standing) -> None:
+    for name in CONTENDERS:
+        for record in standing.runs.get(name, []):
+            times, scores = ([x[key] for x in record["curve"]] for key in ("seconds", "score"))
+            axes.plot(times, scores, ".-", color=COLOURS[name], linewidth=1.2, label=NAMES[name])
+    axes.axhline(standing.random, color="grey", linestyle=":", linewidth=1, label="Random play")
+    if standing.authors is not None:
+        axes.axhline(standing.authors, color="black", linestyle="--", linewidth=1, label="Authors")
+    axes.set_title(_as_text(standing.game), fontsize="medium")
+    axes.set_xlim(0, None)
+    axes.grid(alpha=0.25)
+
+
+def _row(standing: Standing) -> list[str]:
+    runs, took = standing.runs, standing.seconds_to_peer
+    seeds = min((len(runs[name]) for name in CONTENDERS if name in runs), default=0)
+    ours = standing.score_at("seconds", standing.seconds) if "gdqn" in runs else None
+    scores = [standing.random, standing.authors, *map(standing.final_score, CONTENDERS[1:]), ours]
+    race = [_figure(took, ".0f"), _figure(standing.times_sooner, ".1f")]
+    return [
+        _as_text(standing.game),
+        str(seeds),
+        *(_figure(score, ",.1f") for score in scores),
+        *(["never", ""] if took == math.inf else race),
+        _figure(standing.share, ".2f"),
+        _figure(standing.cores_in_use, ".2f"),
+    ]
+
+
+def _figure(value: float | None, style: str) -> str:
+    return "" if value is None else f"{value:{style}}"
+
+
+def _as_text(name: str) -> str:
+    """A file's name stays text, whatever it holds."""
+    return re.sub(r"[^\w .-]", "_", name)
