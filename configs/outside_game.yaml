@@ -12,6 +12,7 @@ double_q: true
 dueling: true
 weight_decay: 0.3
 input_decay: 0.05
+axis_smoothing: 30
 average_updates: 50
 huber_delta: 10
 tau: 0.02

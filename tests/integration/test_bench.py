@@ -64,3 +64,27 @@ def test_a_command_is_timed_cold_and_warm(gdqn):
     (record,) = result["suites"]["commands"]["runs"]["help"]
     assert record["reached"]
     assert {"cold_seconds", "seconds", "peak_mb"} <= record.keys()
+
+
+def test_the_games_benchmark_scores_each_contender_and_can_be_continued(gdqn, playground_binary):
+    # The peers pass no arguments, so a script stands in for a game that needs none.
+    Path("games").mkdir()
+    game = Path("games/Dial.x86_64")
+    game.write_text(f'#!/bin/sh\nexec "{playground_binary}" "$@" --game=dial --agents=16\n')
+    game.chmod(0o755)
+    command = ["bench", "games", "--games", "games", "--smoke"]
+
+    first = gdqn(*command, "--only", "gdqn")["suites"]["games"]["runs"]
+    result = gdqn(*command)
+
+    runs = result["suites"]["games"]["runs"]
+    assert runs.items() > first.items()
+    assert "gdqn, seed" not in gdqn.notes and "sb3_sac, seed" in gdqn.notes
+    # Two even draws from -1 to 1 are 2/3 apart.
+    assert runs["Dial/random"][0]["score"] == pytest.approx(-667, abs=60)
+    assert runs["Dial/gdqn"][0]["curve"][0]["timesteps"] == 10_000
+    assert runs["Dial/gdqn"][0]["curve"][0]["score"] > -300
+    assert all(
+        -1_000 < runs[f"Dial/{x}"][0]["curve"][-1]["score"] < 0 for x in ("sb3_ppo", "sb3_sac")
+    )
+    assert Path(result["page"]).with_name("images").joinpath("bench_games.png").is_file()

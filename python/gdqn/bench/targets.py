@@ -72,22 +72,21 @@ def _zoo_scores(suites: dict[str, Suite]) -> Iterator[Row]:
 
 def _games(games: list[Standing]) -> Iterator[Row]:
     if ratios := [game.times_sooner for game in games if game.times_sooner is not None]:
-        work, reached = f"Time to the score, on {len(ratios)} games", [x for x in ratios if x]
+        reached = [ratio for ratio in ratios if ratio]
         measured = f"{geometric_mean(reached):.2f}x" if reached else "never"
-        if reached and len(reached) < len(ratios):
+        if 0 < len(reached) < len(ratios):
             measured += f" on the {len(reached)} where it gets there"
         is_met = len(reached) == len(ratios) and geometric_mean(reached) >= 3
+        work = f"Time to the score, over {len(ratios)} of the games"
         yield Row(work, "The best peer's final score", "3x sooner", measured, is_met)
         later = sum(ratio < 1 for ratio in ratios)
         yield Row("Games on which gdqn is later", "The best peer", "0", str(later), not later)
-    for target in (HARD_SHARE, SHARE):
-        own = [x for x in games if (HARD_SHARE if x.game in HARD_GAMES else SHARE) == target]
+    hard = [game for game in games if game.game in HARD_GAMES]
+    others = [game for game in games if game.game not in HARD_GAMES]
+    for kind, own, target in (("hard", hard, HARD_SHARE), ("other", others, SHARE)):
         if shares := [game.share for game in own if game.share is not None]:
-            work = f"Share of the score, on {len(shares)} {'hard ' * (target == HARD_SHARE)}games"
-            measured = f"{min(shares):.2f} to {max(shares):.2f}"
-            yield Row(
-                work, "The authors' agents", f"{target} on each", measured, min(shares) >= target
-            )
+            work, lowest = f"The lowest share of the score on the {kind} games", min(shares)
+            yield Row(work, "The authors' agents", str(target), f"{lowest:.2f}", lowest >= target)
 
 
 def _sooner(work: str, ours: list[Record], rivals: dict[str, list[Record]], times: int) -> Row:

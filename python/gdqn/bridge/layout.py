@@ -157,6 +157,12 @@ class Layout:
         return np.repeat(is_discrete, counts)
 
     @cached_property
+    def axis_choices(self) -> list[slice]:
+        """For each continuous axis, where its choices are among those of all branches."""
+        starts = np.flatnonzero(~self.discrete_choices)[:: self.action_bins]
+        return [slice(start, start + self.action_bins) for start in starts.tolist()]
+
+    @cached_property
     def mask_inputs(self) -> slice | None:
         """Where the key `action_mask` is among the flat values."""
         start = 0

@@ -84,6 +84,7 @@ class LearnerConfig(Settings):
     dueling: bool = False
     weight_decay: float = Field(0.0, ge=0, le=10)
     input_decay: Share = 0.0
+    axis_smoothing: float = Field(0.0, ge=0)
     average_updates: Count = 1
     huber_delta: float = Field(1.0, gt=0)
     normalize_observations: bool = False

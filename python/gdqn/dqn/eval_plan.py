@@ -12,8 +12,11 @@ from gdqn.dqn.length import Length
 EVALUATION_SHARE, EVALUATIONS = 0.1, 8
 PERIODIC_SHARE, FINAL_SHARE = 0.0075, 0.03
 FEWEST_FINAL_EPISODES, MOST_EPISODES = 30, 2_000
-# The decisions that a periodic evaluation waits for, at least, and in a game with no endings.
-SHORT_HORIZON, ENDLESS_HORIZON = 2_000, 1_000
+# An evaluation waits at least this many decisions for an episode's end, and only this many in a
+# game with no endings.
+SHORT_HORIZON = 1_000
+# So many transitions take seconds, and are not worth cutting an episode short for.
+CHEAP_WAIT = 40_000
 
 
 @dataclass(frozen=True)
@@ -44,7 +47,10 @@ class EvaluationPlan:
 
     def closing_cost(self, has_rival: bool) -> float:
         """The transitions of the final evaluation, and of the comparison that may come before."""
-        return self._cost(self.final_episodes()) + has_rival * self._periodic_cost()
+        return (
+            self._cost(self.final_episodes(), self.final_horizon())
+            + has_rival * self._periodic_cost()
+        )
 
     def periodic_episodes(self) -> int:
         return self._episodes(self.config.n_eval_episodes, PERIODIC_SHARE, 1)
@@ -59,22 +65,30 @@ class EvaluationPlan:
         return max(SHORT_HORIZON, 2 * self.history.longest_episode)
 
     def final_horizon(self) -> int:
-        if self.history.is_endless:
-            return ENDLESS_HORIZON
-        return max(HORIZON, 2 * self.history.longest_episode)
+        """An agent that has learned to survive may never end an episode."""
+        history = self.history
+        if history.is_endless:
+            return SHORT_HORIZON
+        horizon = HORIZON
+        if self.config.n_final_episodes == "auto":
+            transitions = max(FINAL_SHARE * self.length.expected_steps(), CHEAP_WAIT)
+            horizon = min(round(transitions / sum(self.agent_counts)), HORIZON)
+        return max(horizon, SHORT_HORIZON, 2 * history.longest_episode)
 
     def _periodic_cost(self) -> float:
         matches = len(self.agent_counts) if len(self.agent_counts) > 1 else 0
         matches = matches or 2 * self.history.is_contest
-        return (1 + matches) * self._cost(self.periodic_episodes())
+        return (1 + matches) * self._cost(self.periodic_episodes(), self.periodic_horizon())
 
-    def _cost(self, episodes: int) -> float:
+    def _cost(self, episodes: int, horizon: int) -> float:
         """All agents play on until the slowest has finished."""
         history, n_agents = self.history, sum(self.agent_counts)
         if history.is_endless:
-            return n_agents * ENDLESS_HORIZON
+            return n_agents * horizon
         each = -(-episodes // max(min(self.agent_counts), 1))
-        return n_agents * ((each - 1) * history.episode_length + history.long_episode)
+        outlives_all = history.running_episode > history.longest_episode
+        slowest = horizon if outlives_all else max(history.long_episode, history.running_episode)
+        return n_agents * ((each - 1) * history.episode_length + slowest)
 
     def _episodes(self, setting: int | str, share: float, fewest: int) -> int:
         if isinstance(setting, int):

@@ -38,6 +38,8 @@ class History:
     episode_length: float = 100.0
     long_episode: float = 0.0
     longest_episode: int = 0
+    # The length so far of the oldest training episode that is still going on.
+    running_episode: int = 0
     # Whether an episode has been waited for in vain, with none ever seen to end.
     is_endless: bool = False
     # Whether the agents play against each other.

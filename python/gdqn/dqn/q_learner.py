@@ -2,6 +2,7 @@
 
 import copy
 import dataclasses
+from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
@@ -11,8 +12,9 @@ from gymnasium import spaces
 from torch.nn import functional
 
 from gdqn.bridge.spaces import FLAT_KEY, Observations
-from gdqn.dqn import decay, dueling, network
+from gdqn.dqn import dueling, network
 from gdqn.dqn.config import LearnerConfig
+from gdqn.dqn.decay import Decay
 from gdqn.dqn.folding import MAX_CLIPPED_INPUTS, Weights
 from gdqn.dqn.heads import Heads
 from gdqn.dqn.loss import dqn_loss, next_values, td_target
@@ -33,7 +35,10 @@ MATURE_UPDATES = 5_000
 class QLearner:
     """Its networks take standard inputs and give standard values. `weights` undoes both."""
 
-    def __init__(self, space: spaces.Space, heads: Heads, config: LearnerConfig) -> None:
+    def __init__(
+        self, space: spaces.Space, heads: Heads, config: LearnerConfig, axes: Sequence[slice] = ()
+    ) -> None:
+        """`axes` are the outputs of each continuous axis."""
         self.heads, self._config = heads, config
         self.device = network.usable_device(config.device)
         width, n_outputs = network.flat_width(space), sum(heads.sizes) + config.dueling
@@ -53,6 +58,9 @@ class QLearner:
         self.optimizer = FlatAdam(online.parameters(), config.learning_rate)
         self.optimizer.attach(self._vectors["online"])
         self._flat_columns = network.flat_columns(online)
+        self._decay = Decay(
+            self._vectors["online"], self._layers["online"], config, self._flat_columns, axes
+        )
         self._is_flat = bool(width) and not isinstance(space, spaces.Dict)
         self._can_clip = self._is_flat and width <= MAX_CLIPPED_INPUTS
         self.scaling: Scaling | None = None
@@ -107,7 +115,7 @@ class QLearner:
         picks = torch.as_tensor(self.heads.picks(choices), device=self.device)
         self.latest = dqn_loss(q_values, picks, targets, config.huber_delta)
         self.optimizer.descend(self.latest[0], config.max_grad_norm)
-        self._decay()
+        self._decay.step(self.optimizer.learning_rate)
         self.updates += 1
         # Early on the average is shorter, so that it forgets the random start.
         share = max(1 / config.average_updates, 4 / (self.updates + 3))
@@ -233,14 +241,6 @@ class QLearner:
         if self._config.dueling:
             return dueling.dueling_q(outputs, self.heads)
         return self.heads.split(outputs)
-
-    def _decay(self) -> None:
-        config, rate = self._config, self.optimizer.learning_rate
-        if config.weight_decay:
-            decay.shrink_all(self._vectors["online"], rate * config.weight_decay)
-        if config.input_decay:
-            first_layer = self._layers["online"][0][0].data
-            decay.shrink_inputs(first_layer[:, self._flat_columns], rate * config.input_decay)
 
     def _rewire_inputs(self, ratio: torch.Tensor, shift: torch.Tensor) -> None:
         """Each old standard input is now the new one times `ratio`, plus `shift`."""

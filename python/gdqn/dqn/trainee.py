@@ -38,7 +38,9 @@ class Trainee:
     ) -> None:
         """`layout` says whether there are masks, and a history."""
         self.config = config
-        self.learner = QLearner(space, heads, config)
+        has_axis_heads = len(heads.sizes) == len(heads.branch_sizes)
+        axes = layout.axis_choices if layout and has_axis_heads else []
+        self.learner = QLearner(space, heads, config, axes)
         history, has_masks = (layout.history, layout.has_mask) if layout else (0, False)
         capacity = max(config.buffer_size, (config.n_steps + history + 2) * max(n_agents, 1))
         self.replay = Replay(

@@ -119,13 +119,14 @@ class Run:
         transitions = sum(rollout.transitions.values())
         history.timesteps += transitions
         history.n_agents = max(history.n_agents, transitions)
+        history.running_episode = max(int(x.lengths.max()) for x in rollout.episodes.values())
         for name, decisions in reply.items():
             history.see_endings(decisions.endings)
             trend.add_round(
                 history.trends.setdefault(name, []), decisions, rollout.transitions[name]
             )
-            if not history.longest_episode and rollout.episodes[name].lengths.max() > HORIZON:
-                history.is_endless = True
+        if not history.longest_episode and history.running_episode > HORIZON:
+            history.is_endless = True
         self.progress.see(reply)
         if self.config.minutes and (speed := self.progress.steps_per_second):
             closing_steps = self._plan.closing_cost(has_rival=not self._is_unscored)

@@ -61,7 +61,8 @@ def run_campaign(setup: Setup, path: Path, about: results.Suite) -> None:
                 done = [record for record in runs.get(key, []) if record["settings"] == digest]
                 if any(record["seed"] == seed for record in done):
                     continue
-                record = run(binary, rules, seed) | {"seed": seed, "settings": digest}
+                record: Record = {"seed": seed, "settings": digest}
+                record |= run(binary, rules, seed)
                 runs[key] = [*done, record]
                 atomic.write_bytes(path, results.encoded(about, runs))
                 score = record["curve"][-1]["score"] if "curve" in record else record["score"]

@@ -1,0 +1,72 @@
+"""What the outside game's config adds to SB3's DQN."""
+
+import numpy as np
+import pytest
+import torch
+from hypothesis import given
+from hypothesis import strategies as st
+from test_learner import corridors
+
+from gdqn import Learner
+from gdqn.dqn import dueling
+from gdqn.dqn.config import LearnerConfig, resolve
+from gdqn.dqn.decay import Decay
+from gdqn.dqn.folding import Layer, Weights
+from gdqn.dqn.heads import Heads
+from gdqn.dqn.snapshots import next_mark
+
+
+def test_dueling_q_by_hand():
+    outputs = torch.tensor([[1.0, 3.0, 0.0, 3.0, 6.0, 10.0]])
+    heads = Heads((2, 3), is_joint=False)
+    assert heads.joined(dueling.dueling_q(outputs, heads)).tolist() == [[9, 11, 7, 10, 13]]
+
+
+@given(st.lists(st.integers(2, 4), min_size=1, max_size=3), st.integers(0, 99))
+def test_folding_and_unfolding_change_no_q_value(sizes, seed):
+    torch.manual_seed(seed)
+    heads, hidden = Heads(tuple(sizes), is_joint=False), torch.randn(5, 3)
+    raw = Weights({}, [Layer(torch.randn(sum(sizes) + 1, 3), torch.randn(sum(sizes) + 1))])
+    plain = Weights({}, [Layer(torch.randn(sum(sizes), 3), torch.randn(sum(sizes)))])
+
+    def outputs(weights):
+        return torch.nn.functional.linear(hidden, *weights.layers[0])
+
+    def joint_q(weights):
+        return outputs(weights.with_joint_outputs(heads))
+
+    by_head = dueling.dueling_q(outputs(raw), heads)
+    torch.testing.assert_close(heads.split(outputs(dueling.folded(raw, heads))), by_head)
+    again = dueling.folded(dueling.unfolded(plain, heads), heads)
+    torch.testing.assert_close(joint_q(again), joint_q(plain))
+
+
+def decayed(first, last, **settings):
+    first, last = torch.tensor(first), torch.tensor(last)
+    layers = [(first, torch.zeros(len(first))), (last, torch.zeros(len(last)))]
+    Decay(first, layers, LearnerConfig(**settings), slice(0, 2), [slice(0, 5)]).step(0.1)
+    return first.numpy(), last[:, 0].numpy()
+
+
+def test_each_decay_by_hand():
+    first, spike = [[2.0, 0.05, 0.05], [-2.0, 0.05, 0.05]], [[0.0], [0.0], [35.0], [0.0], [0.0]]
+    np.testing.assert_allclose(decayed(first, spike, weight_decay=5)[0][0], [1, 0.025, 0.025])
+    np.testing.assert_allclose(decayed(first, spike, input_decay=1)[0][0], [1.9, 0, 0.05])
+    smoothed = decayed(first, spike, axis_smoothing=10)[1]
+    np.testing.assert_allclose(smoothed, [-3, 12, 17, 12, -3], rtol=1e-4)
+
+
+def test_with_every_extension_the_values_are_those_of_best_play_however_it_explores():
+    settings = resolve({}, is_bundled=False).model_dump(include=set(LearnerConfig.model_fields))
+    settings |= {"gamma": 0.5, "exploration_final_eps": 1, "net_arch": [32, 32]}
+    learner = Learner(corridors(16), **settings).learn(8_000)
+    cells = torch.tensor([[500.0], [540.0], [580.0]])
+    exact = torch.tensor([[0.125, 0.25], [0.125, 0.5], [0.25, 1.0]])
+    torch.testing.assert_close(learner.q_net(cells), exact, atol=0.02, rtol=0)
+
+
+@pytest.mark.parametrize(
+    ("steps", "mark"), [(0, 10_000), (10_000, 15_000), (70_001, 100_000), (400_000, 500_000)]
+)
+def test_snapshots_fall_on_round_numbers(steps, mark):
+    assert next_mark(steps) == mark
