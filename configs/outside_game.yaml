@@ -12,13 +12,13 @@ double_q: true
 dueling: true
 weight_decay: 0.3
 input_decay: 0.05
-axis_smoothing: 30
+coarse_fraction: 0.17
 average_updates: 50
 huber_delta: 10
 tau: 0.02
 target_update_interval: 16
 exploration_fraction: 0.1
-exploration_final_eps: 0.02
+exploration_final_eps: 0.05
 net_arch: [128, 128]
 normalize_observations: true
 normalize_rewards: true

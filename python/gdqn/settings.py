@@ -4,9 +4,9 @@ import io
 import itertools
 import json
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
-from typing import Annotated, Any, ClassVar, TypeVar
+from typing import Annotated, Any, ClassVar, Literal, TypeVar
 
 from pydantic import (
     BaseModel,
@@ -14,6 +14,7 @@ from pydantic import (
     ConfigDict,
     ValidationError,
     ValidationInfo,
+    WrapValidator,
     field_validator,
     model_validator,
 )
@@ -29,11 +30,24 @@ _ODD_SPACES = "[\u00a0\u2007\u2009\u202f\u3000]"
 # Marks a field whose value is a name, such as `level: Rush Hour`, read as `rush_hour`.
 Spelling = BeforeValidator(lambda value: canonical(value) if isinstance(value, str) else value)
 Name = Annotated[str, Spelling]
+Auto = Annotated[Literal["auto"], Spelling]
 
 
 def canonical(name: object) -> str:
     """`Learning-Rate` and `learning rate` both mean `learning_rate`."""
     return re.sub(r"[\s-]+", "_", str(name).strip().lower())
+
+
+def one_complaint(wanted: str) -> WrapValidator:
+    """For a key of several types, about each of which pydantic would complain."""
+
+    def checked(value: Any, check: Callable[[Any], Any]) -> Any:
+        try:
+            return check(value)
+        except ValidationError:
+            raise ValueError(f"give {wanted}") from None
+
+    return WrapValidator(checked)
 
 
 class Settings(BaseModel):

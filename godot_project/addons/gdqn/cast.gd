@@ -37,6 +37,13 @@ func preview(scene: PackedScene) -> void:
 	instance.free()
 
 
+## Gives each continuous axis [param count] choices.
+func set_action_bins(count: int) -> void:
+	_action_bins = count
+	for behavior in behaviors:
+		behavior.actions = GdqnActionLayout.new(behavior.actions.space, count)
+
+
 func set_seed(run_seed: int, first_agent := 0) -> void:
 	seed(run_seed + first_agent)
 	_seed = run_seed

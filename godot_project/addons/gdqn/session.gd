@@ -119,6 +119,8 @@ func _serve_request() -> void:
 		"action":
 			_json.act(message["action"])
 			_start_step()
+		"action_bins":
+			cast.set_action_bins(int(message["count"]))
 		"call":
 			_wire.send_json(_call_agents(message))
 		_:

@@ -60,6 +60,8 @@ class Decisions:
     reward_parts: dict[str, np.ndarray] = field(default_factory=dict)
     # By name, what the agents have recorded since their last decisions.
     stats: dict[str, list[float]] = field(default_factory=dict)
+    # In training, whether each agent chose at random.
+    explored: np.ndarray | None = None
 
     @classmethod
     def join(cls, parts: Sequence["Decisions"]) -> "Decisions":
@@ -75,6 +77,8 @@ class Decisions:
             None if first.infos is None else [info for part in parts for info in part.infos or ()],
             None if first.choices is None else joined([part.choices for part in parts]),
         )
+        if explored := [part.explored for part in parts if part.explored is not None]:
+            whole.explored = np.concatenate(explored)
         start = 0
         for part in parts:
             for name, values in part.reward_parts.items():

@@ -12,6 +12,7 @@ from gdqn.bridge.decisions import Decisions
 from gdqn.bridge.declaration import Behavior, Profile, read_behaviors, read_profile
 from gdqn.bridge.frozen_camera import FrozenCamera
 from gdqn.bridge.game_log import GameLog
+from gdqn.bridge.layout import FEWEST_BINS, finest_bins
 from gdqn.bridge.messages import read_message
 from gdqn.bridge.options import GameOptions
 from gdqn.bridge.process import GameProcess, Program
@@ -73,17 +74,21 @@ class Game:
     def connect(self, lock_step: bool) -> None:
         """With `lock_step`, every agent decides at every step."""
         self._explained(self.wire.accept)
+        wanted_bins = self._options.action_bins
+        self.action_bins = FEWEST_BINS if wanted_bins == "auto" else wanted_bins
         request = {
             "version": LINK_VERSION,
             "settings": self._options.settings_for(self._index),
-            "action_bins": self._options.action_bins,
+            "action_bins": self.action_bins,
             "lock_step": lock_step,
         }
         self._send({"type": "handshake", **PROTOCOL, "gdqn": request})
         self._send({"type": "env_info"})
         info = self._receive("env_info")
-        self.behaviors = read_behaviors(info, self._options.action_bins)
+        self.behaviors = read_behaviors(info, self.action_bins)
         self.profile = read_profile(info)
+        if wanted_bins == "auto":
+            self._refine_axes(info)
         is_stock = not self.profile.link_version
         self.wire.hurries_sender = not self.is_packed
         self._late_starts = {name: LateStarts() for name in self.behaviors if is_stock}
@@ -150,6 +155,15 @@ class Game:
         if self.process:
             self.process.stop(patience)
         self.wire.close(0 if self.process else patience)
+
+    def _refine_axes(self, info: dict[str, Any]) -> None:
+        """How fine they can be is known only once the game has declared its actions."""
+        self.action_bins = finest_bins(x.layout for x in self.behaviors.values())
+        if self.action_bins == FEWEST_BINS:
+            return
+        self.behaviors = read_behaviors(info, self.action_bins)
+        if self.is_packed:
+            self._send({"type": "action_bins", "count": self.action_bins})
 
     def _first_observations(self, answered: Any) -> Any:
         if self.profile.link_version:

@@ -5,8 +5,8 @@ Keys are sorted everywhere: plugin versions differ in the order in which they se
 
 import itertools
 import math
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal
 
@@ -16,6 +16,8 @@ from gdqn.bridge.actions import Action, ActionKey, Branch
 
 # Up to this many combinations of choices, a saved network has an output for each.
 MAX_JOINT_ACTIONS = 1024
+# Under `action_bins: auto`, an axis gets the finest steps that leave this many joint actions.
+FEWEST_BINS, FINER_BINS, MAX_FINE_ACTIONS = 3, (9, 5), 256
 MASK_KEY = "action_mask"
 
 
@@ -39,7 +41,7 @@ class ObservationKey:
 class Layout:
     observations: tuple[ObservationKey, ...]
     action_keys: tuple[ActionKey, ...]
-    action_bins: int = 3
+    action_bins: int = FEWEST_BINS
     # The game's own name for each flat input; empty when it gives none.
     given_names: tuple[str, ...] = ()
     # Whether the agents have get_action_mask().
@@ -186,3 +188,12 @@ class Layout:
 
     def _joint_choices(self) -> Iterator[tuple[int, ...]]:
         return itertools.product(*map(range, self.branch_sizes))
+
+
+def finest_bins(layouts: Iterable[Layout]) -> int:
+    """One number for all of a game's behaviours."""
+    continuous = [layout for layout in layouts if layout.axis_choices]
+    for bins in FINER_BINS if continuous else ():
+        if all(replace(x, action_bins=bins).n_actions <= MAX_FINE_ACTIONS for x in continuous):
+            return bins
+    return FEWEST_BINS

@@ -5,12 +5,18 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import psutil
-from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    ValidationInfo,
+)
 
 from gdqn import paths
+from gdqn.bridge.layout import FEWEST_BINS
 from gdqn.engine.project_file import project_folder, scene_id
 from gdqn.seeds import MAX_SEED
-from gdqn.settings import Settings, canonical
+from gdqn.settings import Auto, Settings, canonical, one_complaint
 
 EDITOR_PORT = 11008
 MAX_ARENAS = 4096
@@ -52,6 +58,12 @@ def argument_key(argument: str) -> str:
     return argument.partition("=")[0].lstrip("-")
 
 
+Bins = Annotated[
+    Annotated[int, Field(ge=2, le=1024)] | Auto,
+    one_complaint("a whole number from 2 to 1,024, or auto"),
+]
+
+
 class GameOptions(Settings):
     """docs/config.md describes each key."""
 
@@ -67,7 +79,7 @@ class GameOptions(Settings):
     n_parallel: int | None = Field(None, ge=1, le=64)
     game_args: list[str] = Field(default_factory=list)
     action_repeat: int | None = Field(None, ge=1)
-    action_bins: int = Field(3, ge=2, le=1024)
+    action_bins: Bins = FEWEST_BINS
     max_episode_steps: int | None = Field(None, ge=1)
     reply_timeout: float = Field(60.0, gt=0)
     port: int = Field(EDITOR_PORT, ge=1, le=65535)

@@ -55,7 +55,7 @@ class StockBridge(VecEnvGames):
                 self._stock = StableBaselinesGodotEnv(LISTEN_ONLY, self._count, port=self._port)
             for game in self._stock.envs:
                 game.connection.settimeout(fleet.options.reply_timeout)
-            wrapper = DQNWrapper(self._stock, fleet.options.action_bins)
+            wrapper = DQNWrapper(self._stock, fleet.layouts[name].action_bins)
         except BaseException:
             self.close()
             raise

@@ -1,21 +1,23 @@
 """A training run's settings. Keys use SB3's names where SB3 has one."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Literal
 
-from pydantic import BeforeValidator, Field, ValidationError, WrapValidator
+from pydantic import BeforeValidator, Field
 
 from gdqn import bundled, paths
 from gdqn.bridge.declaration import Profile
-from gdqn.bridge.options import GameOptions, level_id
+from gdqn.bridge.options import Bins, GameOptions, level_id
 from gdqn.errors import GdqnError, suggest
 from gdqn.settings import (
+    Auto,
     Name,
     Settings,
     Spelling,
     canonical,
     merged,
+    one_complaint,
     parse_overrides,
     read_values,
     validated,
@@ -28,16 +30,10 @@ REPLAY_RATIO = 16
 AUTO_STEP_CAP = 2_000_000
 Count = Annotated[int, Field(ge=1)]
 Episodes = Annotated[int, Field(ge=1, le=1_000_000)]
-Auto = Annotated[Literal["auto"], Spelling]
 Share = Annotated[float, Field(ge=0, le=1)]
 
 
-@WrapValidator
-def _one_complaint(value: Any, check: Callable[[Any], Any]) -> Any:
-    try:
-        return check(value)
-    except ValidationError:
-        raise ValueError("give a positive whole number or auto") from None
+_one_complaint = one_complaint("a positive whole number or auto")
 
 
 @BeforeValidator
@@ -84,7 +80,7 @@ class LearnerConfig(Settings):
     dueling: bool = False
     weight_decay: float = Field(0.0, ge=0, le=10)
     input_decay: Share = 0.0
-    axis_smoothing: float = Field(0.0, ge=0)
+    coarse_fraction: Share = 0.0
     average_updates: Count = 1
     huber_delta: float = Field(1.0, gt=0)
     normalize_observations: bool = False
@@ -103,6 +99,7 @@ class TrainConfig(LearnerConfig, GameOptions):
     """docs/config.md describes each key."""
 
     bridge: Annotated[Literal["gdqn", "godot_rl"], Spelling] = "gdqn"
+    action_bins: Bins = "auto"
     history: int = Field(0, ge=0, le=64)
     joint_actions: bool = False
     total_timesteps: Annotated[Count | Auto, _one_complaint] = 100_000

@@ -17,22 +17,22 @@ def value_of(q: torch.Tensor, choices: torch.Tensor) -> torch.Tensor:
     return q.gather(2, choices.unsqueeze(2)).mean(dim=(1, 2))
 
 
-def next_values(
+def next_value(
     q_net: QFunction, target_net: QFunction, batch: Batch, double_q: bool
-) -> tuple[torch.Tensor, torch.Tensor]:
-    """max Q(next), and every Q(next), from the slowly moving target network."""
+) -> torch.Tensor:
+    """max Q(next), with Q from the slowly moving target network."""
     with torch.no_grad():
         next_q = target_net(batch.next_observations)
         # In Double DQN one network chooses and the other values, so luck is not counted twice.
         preferences = q_net(batch.next_observations) if double_q else next_q
         if batch.next_masks is not None:
             preferences = preferences.masked_fill(~batch.next_masks, -torch.inf)
-        return value_of(next_q, preferences.max(dim=2).indices), next_q
+        return value_of(next_q, preferences.max(dim=2).indices)
 
 
-def td_target(batch: Batch, next_value: torch.Tensor) -> torch.Tensor:
+def td_target(batch: Batch, max_next_q: torch.Tensor) -> torch.Tensor:
     """reward + gamma * max Q(next)"""
-    return torch.addcmul(batch.returns, batch.discounts, next_value)
+    return torch.addcmul(batch.returns, batch.discounts, max_next_q)
 
 
 def dqn_loss(

@@ -41,6 +41,7 @@ def checkpoint_from_format_1(content: dict[str, Any], path: Path) -> dict[str, A
         "rng": old["rng"],
         "pace": [old["pace"]["trained_at"], old["pace"]["target_at"]],
         "explored": old["explored"],
+        "has_refined": True,
         "timesteps": old["timesteps"],
     }
     return {"behaviors": {SHARED: state}, "history": history | {"timesteps": old["timesteps"]}}
@@ -150,6 +151,7 @@ def _replay(old: dict[str, Any], position: int, n_agents: int, layout: Layout) -
         "discounts": padded(discounts),
         "next": padded(next_rows.astype(np.int32), NONE),
         "previous": np.arange(total, dtype=np.int32),
+        "explored": np.ones(total, bool),
         "ages": np.zeros(total, np.int32),
         "endings": np.full(total, GOES_ON, np.int8),
     }

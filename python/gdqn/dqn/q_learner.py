@@ -12,12 +12,12 @@ from gymnasium import spaces
 from torch.nn import functional
 
 from gdqn.bridge.spaces import FLAT_KEY, Observations
-from gdqn.dqn import dueling, network
+from gdqn.dqn import decay, dueling, network
 from gdqn.dqn.config import LearnerConfig
-from gdqn.dqn.decay import Decay
+from gdqn.dqn.axes import FineSteps
 from gdqn.dqn.folding import MAX_CLIPPED_INPUTS, Weights
 from gdqn.dqn.heads import Heads
-from gdqn.dqn.loss import dqn_loss, next_values, td_target
+from gdqn.dqn.loss import dqn_loss, next_value, td_target
 from gdqn.dqn.optimizer import FlatAdam, flatten
 from gdqn.dqn.replay import Batch
 from gdqn.dqn.scaling import Scaling
@@ -30,6 +30,8 @@ FIRST_BOUND = 10.0
 MAX_MAGNIFICATION = 4.0
 # From this many updates on, a network has learned too much to be disturbed by a new input scale.
 MATURE_UPDATES = 5_000
+# Times the learning rate, the pull that keeps a rarely tried fine step near its neighbours.
+FINE_DECAY = 5.0
 
 
 class QLearner:
@@ -58,9 +60,9 @@ class QLearner:
         self.optimizer = FlatAdam(online.parameters(), config.learning_rate)
         self.optimizer.attach(self._vectors["online"])
         self._flat_columns = network.flat_columns(online)
-        self._decay = Decay(
-            self._vectors["online"], self._layers["online"], config, self._flat_columns, axes
-        )
+        self.fine_steps = FineSteps(axes, self._layers["online"][-1])
+        # Whether continuous axes are held to their coarse steps.
+        self.is_coarse = False
         self._is_flat = bool(width) and not isinstance(space, spaces.Dict)
         self._can_clip = self._is_flat and width <= MAX_CLIPPED_INPUTS
         self.scaling: Scaling | None = None
@@ -96,7 +98,7 @@ class QLearner:
         self.fit(batch.observations, batch.choices, self.td_targets(batch)[0])
 
     def td_targets(self, batch: Batch) -> tuple[torch.Tensor, torch.Tensor]:
-        """In standard units, with the next Q-values behind them as [row, head, choice]."""
+        """In standard units, with the values of the next states behind them."""
         tensor, masks = partial(torch.as_tensor, device=self.device), batch.next_masks
         standard = batch._replace(
             returns=tensor(self.value_scale.standard_returns(batch.returns, batch.discounts)),
@@ -105,8 +107,8 @@ class QLearner:
             next_masks=None if masks is None else tensor(self.heads.split(self.heads.legal(masks))),
         )
         q_net, target_net = partial(self._by_head, "online"), partial(self._by_head, "target")
-        next_value, next_q = next_values(q_net, target_net, standard, self._config.double_q)
-        return td_target(standard, next_value), next_q
+        following = next_value(q_net, target_net, standard, self._config.double_q)
+        return td_target(standard, following), following
 
     def fit(self, observations: Observations, choices: np.ndarray, targets: torch.Tensor) -> None:
         """One step of gradient descent towards these targets."""
@@ -115,7 +117,7 @@ class QLearner:
         picks = torch.as_tensor(self.heads.picks(choices), device=self.device)
         self.latest = dqn_loss(q_values, picks, targets, config.huber_delta)
         self.optimizer.descend(self.latest[0], config.max_grad_norm)
-        self._decay.step(self.optimizer.learning_rate)
+        self._regularize()
         self.updates += 1
         # Early on the average is shorter, so that it forgets the random start.
         share = max(1 / config.average_updates, 4 / (self.updates + 3))
@@ -241,6 +243,16 @@ class QLearner:
         if self._config.dueling:
             return dueling.dueling_q(outputs, self.heads)
         return self.heads.split(outputs)
+
+    def _regularize(self) -> None:
+        config, rate = self._config, self.optimizer.learning_rate
+        if config.weight_decay:
+            decay.shrink_all(self._vectors["online"], rate * config.weight_decay)
+        if config.input_decay:
+            first_layer = self._layers["online"][0][0].detach()
+            decay.shrink_inputs(first_layer[:, self._flat_columns], rate * config.input_decay)
+        if config.coarse_fraction:
+            self.fine_steps.pull_to_lines(1 if self.is_coarse else min(rate * FINE_DECAY, 1))
 
     def _rewire_inputs(self, ratio: torch.Tensor, shift: torch.Tensor) -> None:
         """Each old standard input is now the new one times `ratio`, plus `shift`."""

@@ -35,7 +35,7 @@ FORMAT_1 = {
     "snapshots": False,
     "td_lambda": None,
     "dueling": False,
-    "axis_smoothing": 0.0,
+    "coarse_fraction": 0.0,
     "weight_decay": 0.0,
     "input_decay": 0.0,
 }

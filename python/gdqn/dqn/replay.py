@@ -52,6 +52,8 @@ class Steps:
     frames: Observations
     masks: np.ndarray
     choices: np.ndarray
+    # Whether the choice was a random one.
+    explored: np.ndarray
     rewards: np.ndarray
     discounts: np.ndarray
     # NONE until the decision's result is known. An episode's last row is its own next, and its
@@ -88,6 +90,7 @@ class Replay:
             frames=each(frames, space),
             masks=np.zeros((capacity, mask_width), bool),
             choices=np.zeros((capacity, len(branch_sizes)), np.int32),
+            explored=np.zeros(capacity, bool),
             rewards=np.zeros(capacity, np.float32),
             discounts=np.zeros(capacity, np.float32),
             next=np.zeros(capacity, np.int32),
@@ -123,6 +126,7 @@ class Replay:
         self._open[agents] = self._written + np.arange(len(agents))
         rows = self._write(decisions.observations, decisions.masks, len(agents))
         steps.choices[rows], steps.ages[rows] = decisions.choices, 1
+        steps.explored[rows] = False if decisions.explored is None else decisions.explored
         goes_on = earlier >= self._written - self.count
         earlier, rows = earlier[goes_on] % self.capacity, rows[goes_on]
         steps.rewards[earlier], steps.discounts[earlier] = decisions.rewards[goes_on], self.gamma
@@ -254,7 +258,7 @@ class Replay:
 def _check_memory(capacity: int, space: spaces.Space, stack: int, more_bytes: int) -> None:
     parts = space.values() if isinstance(space, spaces.Dict) else [space]
     inputs = sum(math.prod(part.shape or ()) * np.dtype(part.dtype).itemsize for part in parts)
-    each_one = inputs // stack + more_bytes + 21
+    each_one = inputs // stack + more_bytes + 22
     available = int(0.8 * psutil.virtual_memory().available)
     if capacity * each_one > available:
         raise GdqnError(

@@ -6,7 +6,6 @@ import numpy as np
 import torch
 
 from gdqn.bridge.spaces import Observations, take
-from gdqn.dqn.loss import value_of
 from gdqn.dqn.q_learner import QLearner
 from gdqn.dqn.replay import Batch, Replay
 from gdqn.dqn.traces import Traces, lambda_returns, sample_traces
@@ -46,20 +45,15 @@ class Tracer:
     def _prepare(self, traces: Traces) -> Iterator[None]:
         learner, steps = self._learner, traces.steps
         count = len(steps.returns)
-        td_targets, next_q = np.zeros(count, np.float32), np.zeros(count, np.float32)
-        next_picks = torch.as_tensor(learner.heads.picks(traces.next_choices))
-        piece = -(-count // BATCHES_AT_ONCE)
+        piece, found = -(-count // BATCHES_AT_ONCE), []
         for start in range(0, count, piece):
             rows = slice(start, start + piece)
             part = Batch(*(None if column is None else take(column, rows) for column in steps))
-            targets, q_values = (tensor.cpu() for tensor in learner.td_targets(part))
-            td_targets[rows], next_q[rows] = (
-                targets.numpy(),
-                value_of(q_values, next_picks[rows]).numpy(),
-            )
+            found.append(torch.stack(learner.td_targets(part)))
             yield
+        td_targets, next_values = torch.cat(found, dim=1).cpu().numpy()
         weights = self._td_lambda * steps.discounts
-        returns = lambda_returns(td_targets, next_q, weights, traces.go_on)
+        returns = lambda_returns(td_targets, next_values, weights, traces.go_on)
         for shuffled in np.array_split(self._rng.permutation(count), min(BATCHES_AT_ONCE, count)):
             targets = torch.as_tensor(returns[shuffled], device=learner.device)
             self._batches.append(

@@ -17,8 +17,6 @@ class Traces:
 
     # Transitions of one step.
     steps: Batch
-    # What the agent chose after each.
-    next_choices: np.ndarray
     # For each depth, which of the runs that have come that far go on.
     go_on: list[np.ndarray]
 
@@ -32,9 +30,11 @@ def sample_traces(
 
     def starts_a_run(rows: np.ndarray) -> np.ndarray:
         ages = steps.ages[rows]
+        is_due = (ages == 1) | (ages % length == offset)
         # Where a time limit hid the last state, the step's own target is only a stand-in.
         is_stand_in = (steps.next[rows] == rows) & (steps.discounts[rows] > 0)
-        return np.asarray((ages == 1) | (ages % length == offset) | is_stand_in)
+        # What follows a random action says little about good play before it (Watkins's cut).
+        return np.asarray(is_due | is_stand_in | steps.explored[rows])
 
     rows = rng.integers(replay.count, size=size) if replay.count else np.zeros(0, np.int64)
     rows = rows[starts_a_run(rows) & (steps.next[rows] != NONE)]
@@ -48,23 +48,21 @@ def sample_traces(
     if not by_depth:
         return None
     rows = np.concatenate(by_depth)
-    next_choices = steps.choices[steps.next[rows]].astype(np.int64)
-    return Traces(replay.get(rows, n_steps=1), next_choices, go_on)
+    return Traces(replay.get(rows, n_steps=1), go_on)
 
 
 def lambda_returns(
-    td_targets: np.ndarray, next_q: np.ndarray, weights: np.ndarray, go_on: list[np.ndarray]
+    td_targets: np.ndarray, next_values: np.ndarray, weights: np.ndarray, go_on: list[np.ndarray]
 ) -> np.ndarray:
-    """Each step's one-step target, plus `weights` times the next step's error.
+    """Each step's one-step target, with part of its next value replaced by the next step's return.
 
-    `next_q` is the Q-value of what the agent chose next, and `weights` is gamma times lambda. If
-    the Q-values are right, every error is 0 on average, however the agent explored.
+    `weights` is gamma times lambda.
     """
     returns = td_targets.copy()
     end, later = len(returns), returns[:0]
     for goes_on in reversed(go_on):
         start = end - len(goes_on)
         rows = start + np.flatnonzero(goes_on)
-        returns[rows] += weights[rows] * (later - next_q[rows])
+        returns[rows] += weights[rows] * (later - next_values[rows])
         end, later = start, returns[start:end]
     return returns

@@ -62,6 +62,7 @@ class Trainee:
         self._progress: float | None = None
         # False while no step has been worth more than any other, so there is nothing to exploit.
         self._has_found_reward = not config.normalize_rewards
+        self._has_refined = False
         self._review_at = 0
 
     @property
@@ -80,6 +81,8 @@ class Trainee:
         # Drawn for all agents now, so that it does not matter which game answers first.
         n_outputs = sum(self.learner.heads.sizes)
         self._noise = self._rng.random((count, self._n_agents, 1 + n_outputs), np.float32)
+        if self.learner.is_coarse:
+            self._noise[:, :, 1:][:, :, self.learner.fine_steps.outputs] = -1
         self._noise_used = np.zeros(self._n_agents, np.int64)
 
     def updates(self) -> Iterator[None]:
@@ -124,6 +127,7 @@ class Trainee:
             "rng": self._rng.bit_generator.state,
             "pace": [self.pace.trained_at, self.pace.target_at],
             "explored": self._explored,
+            "has_refined": self._has_refined,
             "timesteps": self.timesteps,
         }
 
@@ -133,6 +137,7 @@ class Trainee:
         self._rng.bit_generator.state = state["rng"]
         self.pace.trained_at, self.pace.target_at = state["pace"]
         self._explored, self.timesteps = state["explored"], state["timesteps"]
+        self._has_refined = state["has_refined"]
 
     def _update(self, batch_size: int) -> Iterator[None]:
         if not self._review_at and self.replay.count:
@@ -149,17 +154,21 @@ class Trainee:
         self._noise_used = grown(self._noise_used, agents.max() + 1)
         noise = self._noise[self._noise_used[agents] % rounds, agents % known_agents]
         self._noise_used[agents] += 1
-        coins, random_values = noise[:, :1], noise[:, 1:]
+        coins, random_values = noise[:, 0], noise[:, 1:]
+        decisions.explored = (coins < self.epsilon) | (not self._has_policy)
         if not self._has_policy:
             return random_values
         q_values = self.learner.values(decisions.observations)
-        return np.where(coins < self.epsilon, random_values, q_values)
+        return np.where(decisions.explored[:, None], random_values, q_values)
 
     def _follow_schedules(self, progress: float) -> None:
         config = self.config
         # Epsilon follows only the gains in progress, so it does not rise again on a resume.
         gain = max(progress - self._progress, 0) if self._progress is not None else 0
         self._progress = progress
+        # Once the fine steps are in use, a longer budget does not take them away again.
+        self._has_refined = self._has_refined or progress >= config.coarse_fraction
+        self.learner.is_coarse = not self._has_refined
         if not config.exploration_fraction:
             self._explored = 1.0
         elif self._has_found_reward:

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from gdqn.bridge.declaration import read_behaviors
+from gdqn.bridge.layout import finest_bins
 from gdqn.bridge.masks import masks_among
 from gdqn.bridge.observations import read_observations
 from gdqn.errors import GdqnError
@@ -71,3 +72,9 @@ def test_keys_flatten_in_sorted_order_with_one_hot_values():
     np.testing.assert_array_equal(flat, [[0, 0, 1, 7, -8]])
     with pytest.raises(GdqnError, match="Agent 1 sent 3 for observation 'gear'"):
         read_observations([{"z_2d": [0, 0], "gear": gear} for gear in (0, 3)], mixed, [0, 1])
+
+
+@pytest.mark.parametrize(("axes", "bins"), [((1,), 9), ((2,), 9), ((3, 1), 5), ((4,), 3)])
+def test_the_finest_steps_that_keep_the_joint_actions_few(axes, bins):
+    spaces = [{"move": {"size": size, "action_type": "continuous"}} for size in axes]
+    assert finest_bins(map(layout, spaces)) == bins

@@ -5,12 +5,12 @@ import pytest
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
-from test_learner import corridors
 
+from corridor import corridors
 from gdqn import Learner
-from gdqn.dqn import dueling
+from gdqn.dqn import decay, dueling
 from gdqn.dqn.config import LearnerConfig, resolve
-from gdqn.dqn.decay import Decay
+from gdqn.dqn.axes import FineSteps
 from gdqn.dqn.folding import Layer, Weights
 from gdqn.dqn.heads import Heads
 from gdqn.dqn.snapshots import next_mark
@@ -41,19 +41,20 @@ def test_folding_and_unfolding_change_no_q_value(sizes, seed):
     torch.testing.assert_close(joint_q(again), joint_q(plain))
 
 
-def decayed(first, last, **settings):
-    first, last = torch.tensor(first), torch.tensor(last)
-    layers = [(first, torch.zeros(len(first))), (last, torch.zeros(len(last)))]
-    Decay(first, layers, LearnerConfig(**settings), slice(0, 2), [slice(0, 5)]).step(0.1)
-    return first.numpy(), last[:, 0].numpy()
-
-
 def test_each_decay_by_hand():
-    first, spike = [[2.0, 0.05, 0.05], [-2.0, 0.05, 0.05]], [[0.0], [0.0], [35.0], [0.0], [0.0]]
-    np.testing.assert_allclose(decayed(first, spike, weight_decay=5)[0][0], [1, 0.025, 0.025])
-    np.testing.assert_allclose(decayed(first, spike, input_decay=1)[0][0], [1.9, 0, 0.05])
-    smoothed = decayed(first, spike, axis_smoothing=10)[1]
-    np.testing.assert_allclose(smoothed, [-3, 12, 17, 12, -3], rtol=1e-4)
+    layer = torch.tensor([[4.0, 0.1], [-4.0, 0.1]])
+    decay.shrink_all(layer, 0.5)
+    np.testing.assert_allclose(layer[0], [2, 0.05])
+    decay.shrink_inputs(layer, 0.1)
+    np.testing.assert_allclose(layer, [[1.9, 0], [-1.9, 0]])
+
+
+def test_fine_steps_are_pulled_to_the_line_between_their_coarse_neighbours():
+    values = torch.tensor([7.0, 0, 9, 4, 9, 2, 7])
+    fine = FineSteps([slice(1, 6)], [values])
+    assert fine.outputs == [2, 4]
+    fine.pull_to_lines(1)
+    assert values.tolist() == [7, 0, 2, 4, 3, 2, 7]
 
 
 def test_with_every_extension_the_values_are_those_of_best_play_however_it_explores():

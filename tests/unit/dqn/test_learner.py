@@ -8,32 +8,13 @@ from stable_baselines3 import DQN
 from stable_baselines3.common.callbacks import BaseCallback, CheckpointCallback, EvalCallback
 from stable_baselines3.common.logger import Logger
 from stable_baselines3.common.type_aliases import ReplayBufferSamples
-from stable_baselines3.common.vec_env import DummyVecEnv, VecNormalize
+from stable_baselines3.common.vec_env import VecNormalize
 
+from corridor import corridors
 from gdqn import GdqnError, Learner, evaluate, load_model
 from gdqn.dqn.config import LearnerConfig
 from gdqn.dqn.pace import Pace
 from gdqn.dqn.replay import Batch
-
-
-class Corridor(gym.Env):
-    """Step right three times for a reward of 1. The position is observed as 500 + 40 a cell."""
-
-    observation_space = gym.spaces.Box(-np.inf, np.inf, (1,), np.float32)
-    action_space = gym.spaces.Discrete(2)
-
-    def reset(self, seed=None, options=None):
-        self.cell = 0
-        return np.array([500], np.float32), {}
-
-    def step(self, action):
-        self.cell = max(self.cell + (1 if action else -1), 0)
-        won = self.cell == 3
-        return np.array([500 + 40 * self.cell], np.float32), float(won), won, False, {}
-
-
-def corridors(count):
-    return DummyVecEnv([lambda: gym.wrappers.RecordEpisodeStatistics(Corridor())] * count)
 
 
 @pytest.mark.parametrize("max_grad_norm", [10, 0.01])

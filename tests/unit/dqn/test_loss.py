@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from gdqn.dqn.folding import Layer, Weights
 from gdqn.dqn.heads import Heads
-from gdqn.dqn.loss import dqn_loss, next_values, td_target
+from gdqn.dqn.loss import dqn_loss, next_value, td_target
 from gdqn.dqn.replay import Batch
 
 
@@ -20,7 +20,7 @@ def batch(choices, masks=None):
 
 
 def target_of(online, target, batch, double_q):
-    return td_target(batch, next_values(online, target, batch, double_q)[0])
+    return td_target(batch, next_value(online, target, batch, double_q))
 
 
 def loss_of(online, target, batch, huber_delta=1):

@@ -1,49 +1,15 @@
 import numpy as np
 import pytest
-from gymnasium import spaces
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gdqn.bridge.decisions import Decisions, Ending
 from gdqn.bridge.spaces import observation_space
 from gdqn.dqn.actor import Actor
 from gdqn.dqn.heads import Heads
 from gdqn.dqn.replay import Replay
 from gdqn.errors import GdqnError
+from scripted_play import ENDS, RUNS_ON, SPACE, TIMES_OUT, WAITS, decisions, filled, rounds, scripts
 from support import layout_of
-
-SPACE = spaces.Box(-np.inf, np.inf, (1,), np.float32)
-RUNS_ON, ENDS, TIMES_OUT, WAITS = range(4)
-
-
-def rounds(script):
-    """`script[t][a]` is the reward and ending of agent a's step t. It sees 100a + t, negated at
-    the end. An agent that WAITS makes no decision in that round."""
-    yield decisions([(agent, 100 * agent, 0) for agent in range(len(script[0]))], [])
-    for time, row in enumerate(script, 1):
-        deciding, endings = [], []
-        for agent, (reward, end) in enumerate(row):
-            seen = 100 * agent + time
-            if end in (ENDS, TIMES_OUT):
-                info = {"TimeLimit.truncated": end == TIMES_OUT}
-                endings.append(Ending(agent, reward, info, np.float32([-seen])))
-            if end != WAITS:
-                deciding.append((agent, seen, reward * (end == RUNS_ON)))
-        yield decisions(deciding, endings)
-
-
-def decisions(rows, endings):
-    agents, seen, rewards = np.array(rows, np.float32).reshape(-1, 3).T
-    made = Decisions(agents.astype(int), seen[:, None], rewards, endings=endings)
-    made.choices = np.zeros((len(rows), 1), int)
-    return made
-
-
-def filled(script, size, n_steps):
-    replay = Replay(size, SPACE, (2,), 0.5, n_steps)
-    for made in rounds(script):
-        replay.add(made)
-    return replay
 
 
 def contents(replay):
@@ -59,10 +25,6 @@ def test_three_step_returns_by_hand():
     assert stored[1][:2] == (2 + 2 + 2, 0)
     assert stored[3][:2] == (8, 0)
     assert stored[4] == (1, 0.5, -5)
-
-
-moves = st.tuples(st.integers(-4, 4), st.sampled_from([RUNS_ON] * 3 + [ENDS, TIMES_OUT, WAITS]))
-scripts = st.lists(st.lists(moves, min_size=2, max_size=2), min_size=1, max_size=20)
 
 
 @given(scripts, st.integers(6, 30), st.integers(1, 4))
@@ -126,5 +88,5 @@ def test_no_return_runs_across_a_reset():
 
 
 def test_a_buffer_too_large_for_memory_is_refused():
-    with pytest.raises(GdqnError, match=r"needs 29,000\.0 GB.*buffer_size="):
+    with pytest.raises(GdqnError, match=r"needs 30,000\.0 GB.*buffer_size="):
         Replay(10**12, SPACE, (2,), 0.9)

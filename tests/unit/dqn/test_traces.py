@@ -4,17 +4,17 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from test_replay import ENDS, RUNS_ON, filled, scripts
 
 from gdqn.dqn.replay import TimeLimit
 from gdqn.dqn.traces import lambda_returns, sample_traces
+from scripted_play import ENDS, RUNS_ON, filled, scripts
 
 
 def test_lambda_returns_by_hand():
     """Two runs: steps 0, 2 and 3, and step 1 alone."""
     go_on = [np.array([True, False]), np.array([True]), np.array([False])]
-    td_targets, next_q = np.array([1.0, 7, 2, 10]), np.array([4.0, 99, 6, 99])
-    returns = lambda_returns(td_targets, next_q, np.full(4, 0.5), go_on)
+    td_targets, next_values = np.array([1.0, 7, 2, 10]), np.array([4.0, 99, 6, 99])
+    returns = lambda_returns(td_targets, next_values, np.full(4, 0.5), go_on)
     assert returns.tolist() == [1 + 0.5 * (4 - 4), 7, 2 + 0.5 * (10 - 6), 10]
 
 
@@ -47,9 +47,11 @@ def test_each_step_is_drawn_as_often_as_any_other():
     assert [drawn[time] for time in range(20)] == pytest.approx([2_000] * 20, rel=0.1)
 
 
-def test_no_return_runs_into_a_step_whose_last_state_is_hidden():
+def test_no_return_runs_into_a_random_action_or_a_step_whose_last_state_is_hidden():
     replay = filled([[(0, RUNS_ON)], [(0, RUNS_ON)], [(0, ENDS)]], 100, 1)
     rng = np.random.default_rng(0)
     assert len(sample_traces(replay, rng, 50, 1_000).go_on) == 3
     replay.set_time_limit(TimeLimit(3, -1, 1))
     assert len(sample_traces(replay, rng, 50, 1_000).go_on) == 2
+    replay.steps.explored[1] = True
+    assert len(sample_traces(replay, rng, 50, 1_000).go_on) == 1
