@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
+from conftest import game_flags
 from gdqn import paths
 from gdqn.cli.app import app
 from gdqn.export.addon import install_addon
@@ -114,3 +115,11 @@ def test_our_examples_have_nothing_wrong(example):
     game = ["--project", paths.GODOT_PROJECT, "--scene", scene, "--copies", 8]
     result = check(*game, "--timesteps", 8_200 if example == "tag" else 4_200)
     assert not result["findings"] and not result["unchecked"]
+
+
+def test_a_camera_is_no_constant_input(probe_binary, display):
+    game = game_flags(probe_binary, "kind=camera", "agents=32")
+    result = check(*game, "--set", "n_parallel=1", "--set", "batch_size=4", "--timesteps", 1_100)
+    # The probe does end its episodes at a fixed length, and may be a release build.
+    assert set(codes(result)) - {"warning hidden_errors"} == {"warning unmarked_time_limit"}
+    assert not result["unchecked"]

@@ -84,6 +84,7 @@ def test_the_dock_trains_stops_resumes_and_ships(godot, project, tmp_path):
     assert again["reopened"]["steps"] >= shown["closing"]["steps"]
     assert again["reopened"]["enabled"] == again["missing"]["enabled"] == IDLE
     assert again["missing"]["says_missing"] and not shown["opened"]["says_missing"]
+    assert "icon" not in (project / "addons" / "gdqn" / "editor" / "dock.tscn").read_text()
 
     played = export_and_play(godot, project, tmp_path)
     assert played.count("@@hare goal") > 20 and played.count("@@fox goal") > 20

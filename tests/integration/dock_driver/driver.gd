@@ -63,6 +63,14 @@ func look_without_gdqn():
 	await _press_and_wait("Check")
 	_report("missing")
 
+	# The dock's own scene can be edited, and its plugin turned off and on.
+	EditorInterface.open_scene_from_path(_dock.scene_file_path)
+	EditorInterface.save_scene()
+	EditorInterface.set_plugin_enabled("gdqn", false)
+	await get_tree().process_frame
+	assert(not is_instance_valid(_dock))
+	EditorInterface.set_plugin_enabled("gdqn", true)
+
 
 func _part(part_name):
 	return _dock.get_node("%" + part_name)

@@ -78,9 +78,9 @@ func _show_activity(doing: String) -> void:
 	%Stop.disabled = activity in ["", "Stopping"]
 	%Activity.text = activity + "…" if activity else ""
 	_options.set_locked(activity != "")
-	if activity in ["Checking", "Training"]:
+	if activity not in ["", "Stopping"]:
 		# A check's findings get the whole width.
-		_show_in_middle(_view if activity == "Training" else null)
+		_show_in_middle(null if activity == "Checking" else _view)
 
 
 ## [param part] is the run's view, the advice on a missing gdqn, or null for neither.
