@@ -77,6 +77,7 @@ def test_the_stronger_model_of_a_contest_is_kept(gdqn, train, monkeypatch):
     monkeypatch.setattr(Evaluation, "score", score)
     strong = Path("run/best_model.zip").read_bytes()
     ruin = ["learning_rate=5", "final_learning_rate=5", "eval_freq=5000", "n_eval_episodes=400"]
+    ruin += ["weight_decay=0", "input_decay=0"]
     gdqn("train", "--resume", "--timesteps", 10_000, *(f"--set={key}" for key in ruin))
     assert Path("run/best_model.zip").read_bytes() == strong
 
@@ -108,8 +109,14 @@ def test_only_a_history_opens_the_safe(gdqn, train, playground_binary):
     assert gdqn("eval", *train.game)["success_rate"] > 0.95
     assert gdqn("eval", "run/checkpoint.pt", *train.game)["success_rate"] > 0.95
     assert "digit[0]@t-2" in gdqn("inspect", *train.game, "--steps", 3)["observation_names"]
-    with GodotVecEnv(playground_binary, game_args=["--game=safe", "--agents=8"]) as env:
+    arguments = ["--game=safe", "--agents=8"]
+    with GodotVecEnv(playground_binary, game_args=arguments, action_bins="auto") as env:
         assert evaluate(env, load_model("run").greedy, 100).success_rate > 0.95
+    with (
+        GodotVecEnv(playground_binary, game_args=arguments) as env,
+        pytest.raises(GdqnError, match="action_bins=9"),
+    ):
+        evaluate(env, load_model("run").greedy, 100)
     frames = saved_state("run/checkpoint.pt")["replay"]["steps"]["frames"]
     assert frames.shape[1] == 2 + 4 + 2 + 3, "one observation, and the action before it"
 
@@ -121,7 +128,7 @@ def test_python_and_gdscript_choose_alike(gdqn, train, playground_binary, levers
     arguments = ("game=safe", f"levers={levers}", f"policy={policy}")
     decisions = play_alone(playground_binary, 2100, *arguments)["decision"][:1000]
     model = load_model("run")
-    layout, mask = model.card.layout, np.ones((1, 6 + 3 * levers), bool)
+    layout, mask = model.card.layout, np.ones((1, sum(model.card.layout.branch_sizes)), bool)
     assert layout.has_joint_outputs == (levers == 1)
     actor, chosen = model.greedy_actor(layout.branch_sizes), []
     for seen in decisions:
@@ -198,7 +205,7 @@ def test_a_saved_config_repeats_the_run_whichever_game_answers_first(gdqn, train
     gdqn("train", "run/config.yaml", "--run-dir", "again")
     first, second = (load_model(name).q_net.state_dict() for name in ("run", "again"))
     torch.testing.assert_close(first, second, rtol=0, atol=0)
-    assert json.loads(Path("again/run.json").read_text())["result"]["train_freq"] == 8
+    assert json.loads(Path("again/run.json").read_text())["result"]["train_freq"] == 16
 
 
 def test_a_vec_env_names_what_it_cannot_drive(playground_binary):

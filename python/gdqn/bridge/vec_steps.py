@@ -57,7 +57,9 @@ def checked_choices(actions: Any, env: VecEnv) -> np.ndarray:
         actions = actions.reshape(env.num_envs, -1)
     if not fits or actions.min() < 0 or (actions >= limits).any():
         highest = ", ".join(map(str, limits - 1))
-        raise GdqnError(f"Give {env.num_envs} whole-number actions from 0 to {highest}.")
+        has_axes = hasattr(env, "layout") and env.layout.axis_choices
+        hint = " For a trained model, open the game with its action_bins." if has_axes else ""
+        raise GdqnError(f"Give {env.num_envs} whole-number actions from 0 to {highest}.{hint}")
     return to_choices(actions[:, 0], sizes) if isinstance(space, spaces.Discrete) else actions
 
 

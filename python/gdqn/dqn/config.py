@@ -24,8 +24,9 @@ from gdqn.settings import (
 )
 
 OUTSIDE_GAME = "outside_game"
-# Under `train_freq: auto`, how often each transition is replayed on average.
-REPLAY_RATIO = 16
+# Under `train_freq: auto`, how often each transition is replayed on average. Many agents make
+# steps cheap, so beyond FEW_AGENTS the ratio falls with their number.
+REPLAY_RATIO, LOWEST_REPLAY_RATIO, FEW_AGENTS = 16, 4, 32
 # Under `total_timesteps: auto`, the most steps that one command trains for.
 AUTO_STEP_CAP = 2_000_000
 Count = Annotated[int, Field(ge=1)]
@@ -89,10 +90,14 @@ class LearnerConfig(Settings):
 
     @property
     def update_interval(self) -> int:
-        """`train_freq`, with `auto` settled."""
+        """`train_freq`, with `auto` settled for few agents."""
+        return self.update_interval_for(1)
+
+    def update_interval_for(self, n_agents: int) -> int:
         if isinstance(self.train_freq, int):
             return self.train_freq
-        return max(self.batch_size * self.gradient_steps // REPLAY_RATIO, 1)
+        ratio = max(REPLAY_RATIO * FEW_AGENTS / max(n_agents, FEW_AGENTS), LOWEST_REPLAY_RATIO)
+        return max(int(self.batch_size * self.gradient_steps / ratio), 1)
 
 
 class TrainConfig(LearnerConfig, GameOptions):
@@ -121,10 +126,11 @@ class TrainConfig(LearnerConfig, GameOptions):
 
     def for_learner(self, n_agents: int) -> "TrainConfig":
         """The buffer is no larger than the run can fill, with a last state for every decision."""
-        if self.total_timesteps == "auto":
-            return self
-        size = min(self.buffer_size, 2 * (self.total_timesteps + 2 * n_agents))
-        return self.model_copy(update={"buffer_size": size})
+        settled = {"train_freq": self.update_interval_for(n_agents)}
+        if self.total_timesteps != "auto":
+            most = 2 * (self.total_timesteps + 2 * n_agents)
+            settled["buffer_size"] = min(self.buffer_size, most)
+        return self.model_copy(update=settled)
 
 
 def chosen_settings(

@@ -139,6 +139,12 @@ def evaluate(env: VecEnv, policy: Policy, episodes: int, seed: int | None = None
 def _actor_for(policy: Any, env: VecEnv) -> Actor:
     sizes = branch_sizes_of(env)
     owner = getattr(policy, "__self__", None)
+    card, layout = getattr(owner, "card", None), getattr(env, "layout", None)
+    if card and layout and layout.axis_choices and card.layout.action_bins != layout.action_bins:
+        bins = card.layout.action_bins
+        raise GdqnError(
+            f"The model has {bins} steps an axis. Open the game with action_bins={bins}."
+        )
     if hasattr(owner, "greedy_actor") and policy == getattr(owner, "greedy", None):
         return owner.greedy_actor(sizes)  # type: ignore[union-attr]
     heads = Heads(sizes, is_joint=False)

@@ -13,8 +13,8 @@ from torch.nn import functional
 
 from gdqn.bridge.spaces import FLAT_KEY, Observations
 from gdqn.dqn import decay, dueling, network
-from gdqn.dqn.config import LearnerConfig
 from gdqn.dqn.axes import FineSteps
+from gdqn.dqn.config import LearnerConfig
 from gdqn.dqn.folding import MAX_CLIPPED_INPUTS, Weights
 from gdqn.dqn.heads import Heads
 from gdqn.dqn.loss import dqn_loss, next_value, td_target

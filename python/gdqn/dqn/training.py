@@ -25,6 +25,7 @@ from gdqn.dqn.progress import Listener, Progress
 from gdqn.dqn.record import write_record
 from gdqn.dqn.score import Score
 from gdqn.dqn.snapshots import Snapshots
+from gdqn.dqn.trainee import Trainee
 from gdqn.errors import GdqnError
 
 # The run's seed fills the low 32 bits of each of these streams of episodes. `gdqn eval --seed`
@@ -139,7 +140,7 @@ class Run:
         evaluation = self.play(actors_of(latest), may_stop_early=True)
         score = evaluation.score()
         self.best.consider(latest, evaluation.scores(), self.play)
-        self.best.save(self._folder, self._epsilon())
+        self.best.save(self._folder, self._first_trainee.epsilon)
         self.progress.log_evaluation(score, evaluation.scores())
         return score
 
@@ -170,12 +171,12 @@ class Run:
         result = {
             "timesteps": self.history.timesteps,
             "best_model_timesteps": sum(model.timesteps for model in self.best.models.values()),
-            "train_freq": self.config.update_interval,
+            "train_freq": self._first_trainee.config.update_interval,
             **final.summary(),
         }
         self._record(result)
         self._write_log()
-        self.best.save(self._folder, self._epsilon())
+        self.best.save(self._folder, self._first_trainee.epsilon)
         return final
 
     def _save(self, with_curve: bool = False) -> None:
@@ -191,7 +192,7 @@ class Run:
                 latest = self.practice.models()
                 for name in unranked:
                     self.best.keep(name, latest[name], None)
-            self.best.save(folder, self._epsilon())
+            self.best.save(folder, self._first_trainee.epsilon)
             self._record()
             if with_curve:
                 draw_curve(folder / run_folder.CURVE, history)
@@ -203,8 +204,9 @@ class Run:
     def _record(self, result: dict[str, Any] | None = None) -> None:
         write_record(self._folder, self.config, self.fleet.profile.godot, self.history, result)
 
-    def _epsilon(self) -> float:
-        return next(iter(self.practice.trainees.values())).epsilon
+    @property
+    def _first_trainee(self) -> Trainee:
+        return next(iter(self.practice.trainees.values()))
 
     def _seed(self, stream: int) -> int:
         return (stream << 32) + self.config.seed

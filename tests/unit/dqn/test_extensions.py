@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from corridor import corridors
 from gdqn import Learner
 from gdqn.dqn import decay, dueling
-from gdqn.dqn.config import LearnerConfig, resolve
 from gdqn.dqn.axes import FineSteps
+from gdqn.dqn.config import LearnerConfig, resolve
 from gdqn.dqn.folding import Layer, Weights
 from gdqn.dqn.heads import Heads
 from gdqn.dqn.snapshots import next_mark
@@ -71,3 +71,8 @@ def test_with_every_extension_the_values_are_those_of_best_play_however_it_explo
 )
 def test_snapshots_fall_on_round_numbers(steps, mark):
     assert next_mark(steps) == mark
+
+
+@pytest.mark.parametrize(("agents", "train_freq"), [(1, 16), (32, 16), (64, 32), (4_000, 64)])
+def test_many_agents_replay_each_transition_less_often(agents, train_freq):
+    assert resolve({}, is_bundled=False).for_learner(agents).train_freq == train_freq
