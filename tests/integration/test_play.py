@@ -55,7 +55,7 @@ def test_a_model_plays_its_own_level_with_its_own_rewards(gdqn, tmp_path):
         (["--record", "clip.mp4"], "A clip is a GIF"),
         (["--headless", "--level", "hihgway"], "Did you mean 'highway'"),
         (["--headless", "--level", "gone.tres"], "does not exist"),
-        (["--headless", "other.zip"], "another game.*install-addon"),
+        (["--headless", "other.zip"], "another game.*--project or --env-path"),
     ],
 )
 def test_bad_requests_are_refused(gdqn, tmp_path, arguments, words):

@@ -80,6 +80,19 @@ func forget() -> void:
 		seat.forget()
 
 
+## [param address] is a behaviour's index and an agent's id. Null if that agent has left.
+func seat_at(address: Array) -> GdqnSeat:
+	var behavior := behaviors[int(address[0])]
+	for seat in roster.seats:
+		if seat.id == int(address[1]) and seat.behavior == behavior and seat.is_present():
+			return seat
+	return null
+
+
+func has_agent_with(method: StringName) -> bool:
+	return roster.seats.any(func(seat: GdqnSeat) -> bool: return seat.agent.has_method(method))
+
+
 func _training_agents() -> Array[Node]:
 	var agents := _tree.get_nodes_in_group(GdqnAgentGroup.GROUP)
 	for player in _tree.get_nodes_in_group(GdqnTrainerLink.PLAYERS):

@@ -5,7 +5,7 @@ extends Node
 ## The version of gdqn's additions to the godot-rl protocol.
 const VERSION := 2
 ## The methods through which an agent may describe its game to the inspector.
-const VIEWS := [&"describe_episode", &"list_states"]
+const VIEWS := [&"draw_sketch", &"describe_episode", &"list_states"]
 ## How long one drawn frame may spend on a turn-based game's steps.
 const FRAME_BUDGET_USEC := 25_000
 ## Frames to wait for a missing agent, and for any agent to need a decision.
@@ -123,6 +123,8 @@ func _serve_request() -> void:
 			cast.set_action_bins(int(message["count"]))
 		"call":
 			_wire.send_json(_call_agents(message))
+		"sketch":
+			_wire.send_json({"type": "call", "returns": _sketches(message)})
 		_:
 			_leave()
 
@@ -179,7 +181,7 @@ func _declare() -> bool:
 	if _request.get("version", 0) >= VERSION:
 		_packed = GdqnPackedReplies.new(cast.behaviors)
 	_about["version"] = VERSION
-	_about["views"] = VIEWS.filter(cast.roster.seats[0].agent.has_method)
+	_about["views"] = VIEWS.filter(cast.has_agent_with)
 	_about["behaviors"] = cast.behaviors.map(
 		func(x: GdqnBehavior) -> Variant: return x.declaration()
 	)
@@ -223,12 +225,29 @@ func _call_agents(message: Dictionary) -> Dictionary:
 	var returns := []
 	var method: String = message["method"]
 	var seats := _json.ordered(cast.roster.seats)
-	for index: int in message.get("agents", range(seats.size())):
-		var seat := seats[index]
+	var callees: Array = message.get("agents", range(seats.size())).map(
+		func(index: int) -> GdqnSeat: return seats[index]
+	)
+	if message.has("seat"):
+		callees = [cast.seat_at(message["seat"])]
+	for seat: GdqnSeat in callees:
 		if seat == null or not seat.is_present() or not seat.agent.has_method(method):
 			return GdqnWire.error("The agent has no method %s(). Check its name." % method)
 		returns.append(seat.agent.callv(method, message.get("args", [])))
 	return {"type": "call", "returns": returns}
+
+
+## Null for an agent that draws none.
+func _sketches(message: Dictionary) -> Array:
+	var drawn := []
+	for index: int in message["seats"].size():
+		var seat := cast.seat_at(message["seats"][index])
+		drawn.append(null)
+		if seat and seat.agent.has_method(&"draw_sketch"):
+			var sketch := GdqnSketch.new(seat.behavior.observations)
+			seat.agent.draw_sketch(sketch, GdqnJsonReplies.whole_numbers(message["actions"][index]))
+			drawn[index] = sketch.plain()
+	return drawn
 
 
 ## Always false.

@@ -3,6 +3,7 @@ extends GdqnAIController
 ## "theirs".
 
 const Board := preload("board.gd")
+const BoardDrawing := preload("board_sketch.gd")
 
 @export var board: Board
 @export_enum("Red", "Yellow") var color := 0
@@ -29,6 +30,11 @@ func set_action(action: Dictionary) -> void:
 
 func reset() -> void:
 	board.restart()
+
+
+## For `gdqn inspect`.
+func draw_sketch(sketch: GdqnSketch, action: Dictionary) -> void:
+	BoardDrawing.draw(sketch, board, action["column"])
 
 
 func finish(winner: int) -> void:

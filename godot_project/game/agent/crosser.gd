@@ -54,6 +54,11 @@ func reset() -> void:
 	restarted.emit()
 
 
+## The board, the rays and the value map, for `gdqn inspect`.
+func draw_sketch(sketch: GdqnSketch, action: Dictionary) -> void:
+	BoardSketch.new(sketch, arena, sensor).draw(action["move"])
+
+
 ## Starts remembering episodes for `gdqn inspect`. The next reset begins episode 0.
 func start_survey() -> void:
 	_survey = Survey.new(arena)

@@ -2,6 +2,8 @@ class_name Scenery
 extends RefCounted
 ## A board as plain data, for Python to draw without knowing the rules.
 
+const CHARACTERS_PER_CELL := 3
+
 
 ## What never moves. Row 0 is the start, and "moves" holds each action's hop.
 static func board(arena: Arena) -> Dictionary:
@@ -37,6 +39,26 @@ static func vehicles(arena: Arena, time: int) -> Array:
 					found.append([y, left, right])
 			shift += row.loop_length
 	return found
+
+
+## The goal is at the top. @ is the player, ^ a tree, and a vehicle points its way.
+static func text(arena: Arena, on_board: Array) -> String:
+	var lines := PackedStringArray()
+	for row in arena.rows:
+		var line := ""
+		for x in arena.level.columns:
+			line += " ^ " if row.has_tree(x) else " . " if row.is_lane() else "   "
+		lines.append(line)
+	lines[-1] = "=".repeat(lines[-1].length())
+	for vehicle: Array in on_board:
+		var y: int = vehicle[0]
+		var first := maxi(0, ceili((vehicle[1] + 0.5) * CHARACTERS_PER_CELL - 0.5))
+		var last := floori((vehicle[2] + 0.5) * CHARACTERS_PER_CELL - 0.5)
+		for index in range(first, mini(last + 1, lines[y].length())):
+			lines[y][index] = ">" if arena.rows[y].velocity > 0 else "<"
+	lines[arena.cell.y][arena.cell.x * CHARACTERS_PER_CELL + 1] = "@"
+	lines.reverse()
+	return "|%s|" % "|\n|".join(lines)
 
 
 ## JSON would round the numbers, and take longer than sensing them did.

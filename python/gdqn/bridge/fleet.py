@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import Any, Self
 
 from gdqn import interrupts
-from gdqn.bridge.decisions import Source
 from gdqn.bridge.declaration import Behavior, Profile
 from gdqn.bridge.game import Game
 from gdqn.bridge.game_log import GameLog
@@ -29,6 +28,8 @@ HELD_BACK_MESSAGES = 20
 
 # May refuse a game, given the layout of each behaviour.
 Check = Callable[[dict[str, Layout]], object]
+# Changes how the games are started.
+Prepare = Callable[[Program], Program]
 
 
 class Fleet:
@@ -40,16 +41,17 @@ class Fleet:
         godot: Path | None = None,
         tell: Callable[[str], None] = lambda _message: None,
         project: UserProject | None = None,
+        prepare: Prepare | None = None,
     ) -> None:
         """`project` is one that is already open, for games that must not follow later edits."""
         self.options = options
         self.games: list[Game] = []
-        self.sources: Sequence[Source] = []
+        self.sources: Sequence[Numbered] = []
         self.log = GameLog(tell)
         self.program: Program | None = None
         self.project = project
         self._owns_project = project is None
-        self._tell = tell
+        self._godot, self._tell = godot, tell
         self._has_told_of_delay = False
         _check_game_keys(options)
         if options.project:
@@ -61,6 +63,8 @@ class Fleet:
             self.program = Program(find_executable(options.env_path))
         elif not options.editor:
             self.program = Program(cached_game(godot, tell))
+        if self.program and prepare:
+            self.program = prepare(self.program)
         weakref.finalize(self, _stop, self.games, 0)
         self._launch(cameras=False)
 
@@ -71,6 +75,14 @@ class Fleet:
     @property
     def max_episode_steps(self) -> int | None:
         return self.options.max_episode_steps
+
+    @property
+    def has_cameras(self) -> bool:
+        return any(layout.cameras for layout in self.layouts.values())
+
+    def again(self, prepare: Prepare | None = None) -> "Fleet":
+        """The same games, newly started. They keep quiet about what these have already told."""
+        return Fleet(self.options, self._godot, project=self.project, prepare=prepare)
 
     def connect(self, check: Check = lambda _layouts: None, lock_step: bool = False) -> None:
         """Waits until every game has said what it observes and does."""
@@ -86,7 +98,7 @@ class Fleet:
         self.layouts = {name: behavior.layout for name, behavior in first.behaviors.items()}
         check(self.layouts)
         self._check_parameters()
-        if self.executable and any(layout.cameras for layout in self.layouts.values()):
+        if self.program and self.program.screen is None and self.has_cameras:
             _stop(self.games, 0)
             self._launch(cameras=True)
             self.games[0].connect(lock_step)

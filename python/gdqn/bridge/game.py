@@ -23,12 +23,18 @@ from gdqn.errors import GdqnError
 PROTOCOL = {"major_version": "0", "minor_version": "7"}
 # The version of gdqn's additions. A game with an older link is stepped in JSON, as a stock one is.
 LINK_VERSION = 2
+# How long a game that has hung up gets to exit, so that its exit code can tell why.
+EXIT_SECONDS, WINDOW_EXIT_SECONDS = 0.3, 5.0
 STOCK_REMEDY = (
     "If it reloads its scene or frees an agent when an episode ends, that is the cause: Godot RL "
     "Agents' Sync node cannot follow. Reset in place, or use a GdqnTrainerLink. Otherwise:"
 )
 
 T = TypeVar("T")
+
+
+class GameClosed(GdqnError):
+    """The game has ended of its own accord and without a fault, as when its window is closed."""
 
 
 class Game:
@@ -52,12 +58,14 @@ class Game:
         self._unclaimed: dict[str, Decisions] | None = None
         self._has_stepped = False
         self.process: GameProcess | None = None
+        has_window = program is not None and program.screen is not None
+        self._exit_patience = WINDOW_EXIT_SECONDS if has_window else EXIT_SECONDS
         if program is None:
             self.wire = Wire(options.port, None, lambda: None)
             return
         self.wire = Wire(0, options.reply_timeout, self._watch)
         try:
-            arguments = options.arguments_for(index, self.wire.port, draws)
+            arguments = options.arguments_for(index, self.wire.port, draws, program.screen)
             self.process = GameProcess(program, arguments, log)
         except BaseException:
             self.wire.close()
@@ -141,11 +149,21 @@ class Game:
 
     def call(self, method: str, *args: Any, agents: list[int] | None = None) -> list[Any]:
         """What a method of each agent returns. Only gdqn's link takes `args` and `agents`."""
-        if self._awaited:
-            self._unclaimed = self.receive()
         chosen = {} if agents is None else {"agents": agents}
-        self._send({"type": "call", "method": method, "args": args, **chosen})
-        return list(self._receive("call")["returns"])
+        return self._ask({"type": "call", "method": method, "args": args, **chosen})
+
+    def call_one(self, method: str, behavior: str, agent: int) -> None:
+        """Also for an agent that was spawned later. A stock game calls all of its agents."""
+        # A link that knows no "seat" goes by the position.
+        position = self.behaviors[behavior].positions[agent : agent + 1]
+        seat = [list(self.behaviors).index(behavior), agent]
+        self._ask({"type": "call", "method": method, "agents": position, "seat": seat})
+
+    def sketches(self, behavior: str, agents: list[int], choices: np.ndarray) -> list[Any]:
+        """What each agent's `draw_sketch` draws now, given the choices that it is about to get."""
+        actions = list(map(self.behaviors[behavior].layout.action, choices.tolist()))
+        seats = [[list(self.behaviors).index(behavior), agent] for agent in agents]
+        return self._ask({"type": "sketch", "seats": seats, "actions": actions})
 
     def ask_to_quit(self) -> None:
         self.wire.send_farewell(b'{"type":"close"}')
@@ -155,6 +173,12 @@ class Game:
         if self.process:
             self.process.stop(patience)
         self.wire.close(0 if self.process else patience)
+
+    def _ask(self, message: dict[str, Any]) -> list[Any]:
+        if self._awaited:
+            self._unclaimed = self.receive()
+        self._send(message)
+        return list(self._receive("call")["returns"])
 
     def _refine_axes(self, info: dict[str, Any]) -> None:
         """How fine they can be is known only once the game has declared its actions."""
@@ -180,7 +204,9 @@ class Game:
         try:
             return operation(*args)
         except GameLost as lost:
-            remedy, words = lost.remedy, self.process.last_words() if self.process else ""
+            remedy, words = lost.remedy, ""
+            if self.process:
+                words = self.process.last_words(self._exit_patience)
             if self.process is None:
                 lost.cause = "The editor's game stopped."
                 remedy = "If you did not stop it, see the editor's Debugger."
@@ -188,7 +214,9 @@ class Game:
                 remedy = f"{STOCK_REMEDY} {remedy[0].lower()}{remedy[1:]}"
             elif self._log.error_count and not self._has_failed():
                 remedy = ""
-            raise GdqnError(f"{lost.cause} {remedy}".rstrip() + words) from None
+            is_closed = self.process is not None and self.process.exit_code == 0
+            error = GameClosed if is_closed else GdqnError
+            raise error(f"{lost.cause} {remedy}".rstrip() + words) from None
 
     def _has_failed(self) -> bool:
         return self.process is not None and self.process.has_failed()

@@ -29,6 +29,10 @@ class Numbered:
                 self._renumber(decisions, self._numbers[name])
         return reply
 
+    def own_numbers(self, name: str, agents: np.ndarray) -> np.ndarray:
+        """What the source itself calls these agents of its latest reply."""
+        return np.searchsorted(self._numbers[name], agents)
+
     def _renumber(self, decisions: Decisions, numbers: np.ndarray) -> None:
         ended = [numbers.item(ending.agent) for ending in decisions.endings]
         decisions.agents = numbers[decisions.agents]

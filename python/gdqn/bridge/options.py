@@ -1,6 +1,7 @@
 """Which game to run, and how."""
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -23,6 +24,9 @@ MAX_ARENAS = 4096
 MAX_COPIES = 1024
 # Each of these keys names a game, so only one may be set.
 GAME_KEYS = ("env_path", "project", "editor")
+# A fixed time step frees the game from the clock, and leaves its physics unchanged.
+FIXED_FPS = 60
+FIXED_STEP = ("--fixed-fps", str(FIXED_FPS))
 
 
 def level_id(level: Any) -> Any:
@@ -113,21 +117,25 @@ class GameOptions(Settings):
         typed = set(map(argument_key, self.game_args))
         return {key: value for key, value in settings.items() if key not in typed}
 
-    def arguments_for(self, process: int, port: int, draws: bool) -> list[str]:
-        """The command line of one game process."""
-        # A fixed time step frees the game from the clock, and leaves its physics unchanged.
-        arguments = ["--fixed-fps", "60", "--speedup=1", f"--port={port}"]
-        arguments.append(f"--env_seed={self.seed * 64 + process}")
-        if not draws:
-            arguments += ["--headless", "--disable-render-loop"]
-        elif not self.viz:
-            # Side by side and on top, since a system may stop drawing a covered window.
-            row, column = divmod(process, 4)
-            place = f"{20 + 340 * column},{60 + 230 * row}"
-            arguments += ["--disable-vsync", "--windowed", "--resolution", "320x180"]
-            arguments += ["--always-on-top", "--position", place]
+    def arguments_for(
+        self, process: int, port: int, draws: bool, screen: Sequence[str] | None = None
+    ) -> list[str]:
+        """The command line of one game process. `screen` is that of its `Program`."""
+        arguments = list(self._screen_for(process, draws) if screen is None else screen)
+        arguments += ["--speedup=1", f"--port={port}", f"--env_seed={self.seed * 64 + process}"]
         if self.action_repeat:
             arguments.append(f"--action_repeat={self.action_repeat}")
         if self.copies:
             arguments.append(f"--gdqn_copies={self.copies}")
         return arguments + self.game_args
+
+    def _screen_for(self, process: int, draws: bool) -> list[str]:
+        if not draws:
+            return [*FIXED_STEP, "--headless", "--disable-render-loop"]
+        if self.viz:
+            return [*FIXED_STEP]
+        # Side by side and on top, since a system may stop drawing a covered window.
+        row, column = divmod(process, 4)
+        place = f"{20 + 340 * column},{60 + 230 * row}"
+        window = ["--disable-vsync", "--windowed", "--resolution", "320x180"]
+        return [*FIXED_STEP, *window, "--always-on-top", "--position", place]

@@ -59,6 +59,8 @@ class Program:
     executable: Path
     arguments: Sequence[str] = ()
     folder: Path | None = None
+    # Godot's options for the clock and the window, in place of those of training.
+    screen: Sequence[str] | None = None
 
 
 class GameProcess:
@@ -99,15 +101,19 @@ class GameProcess:
         self._reader = threading.Thread(target=self._log.follow, args=[self._output()], daemon=True)
         self._reader.start()
 
+    @property
+    def exit_code(self) -> int | None:
+        return self._game.poll()
+
     def has_failed(self) -> bool:
         # Without its .pck, Godot may sit behind an alert box instead of exiting.
         no_pack = any("Couldn't load project data" in line for line in self._lines.copy())
         return no_pack or self._game.poll() is not None
 
-    def last_words(self) -> str:
+    def last_words(self, patience: float = 0.3) -> str:
         """The exit code, the first errors and the end of the output, to follow a message."""
         with contextlib.suppress(subprocess.TimeoutExpired):
-            self._game.wait(0.3)
+            self._game.wait(patience)
             self._reader.join(0.3)
         code = self._game.returncode
         words = "" if code is None else f" Its exit code was {code}."

@@ -12,7 +12,8 @@ from gdqn.cli.output import note
 from gdqn.errors import GdqnError
 
 if TYPE_CHECKING:
-    from gdqn.bridge.fleet import Fleet
+    from gdqn.bridge.fleet import Fleet, Prepare
+    from gdqn.bridge.options import GameOptions
     from gdqn.dqn.model import Model
 
 # Evaluation always deals its episodes to this many arenas, so every machine scores alike.
@@ -24,8 +25,24 @@ FEW_AGENTS = 4
 def open_game(
     model: Model | None, overrides: list[str] | None, godot: Path | None, **flags: Any
 ) -> Iterator[Fleet]:
-    """The game as `model` was trained on it, changed by `--set` and by the flags that are given."""
+    """Starts the game of `game_options`."""
+    with started(game_options(model, overrides, **flags), godot) as fleet:
+        yield fleet
+
+
+@contextlib.contextmanager
+def started(
+    options: GameOptions, godot: Path | None, prepare: Prepare | None = None
+) -> Iterator[Fleet]:
     from gdqn.bridge.fleet import Fleet
+
+    with watched(Fleet(options, godot, note, prepare=prepare)) as fleet:
+        fleet.connect()
+        yield fleet
+
+
+def game_options(model: Model | None, overrides: list[str] | None, **flags: Any) -> GameOptions:
+    """The game as `model` was trained on it, changed by `--set` and by the flags that are given."""
     from gdqn.bridge.options import GameOptions
     from gdqn.engine.project_file import project_folder
     from gdqn.settings import merged, parse_overrides, validated
@@ -47,9 +64,7 @@ def open_game(
         raise GdqnError(
             f"{model.path} was trained on another game. Give it with --env-path or --project."
         )
-    with watched(Fleet(options, godot, note)) as fleet:
-        fleet.connect()
-        yield fleet
+    return options
 
 
 @contextlib.contextmanager
@@ -79,8 +94,7 @@ def suggest_copies(fleet: Fleet) -> None:
     """Copies are no default, since a scene's scripts may share state that gdqn cannot see."""
     if fleet.project is None or fleet.project.is_copied or fleet.options.copies:
         return
-    has_cameras = any(layout.cameras for layout in fleet.layouts.values())
-    if fleet.games and fleet.games[0].n_agents <= FEW_AGENTS and not has_cameras:
+    if fleet.games and fleet.games[0].n_agents <= FEW_AGENTS and not fleet.has_cameras:
         note("This scene has few agents. --copies 32 makes it train several times as fast.")
 
 

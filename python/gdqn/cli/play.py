@@ -9,11 +9,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from gdqn import bundled, paths
+from gdqn.atomic import check_writable
 from gdqn.cli import options
 from gdqn.cli.agent_choice import Wanted, choose_models
 from gdqn.cli.eval import BUNDLED_EPISODES
 from gdqn.cli.game_choice import EVALUATION_ARENAS
 from gdqn.cli.output import note, notes, report
+from gdqn.cli.play_own import own_game_options, play_own_game
 from gdqn.cli.scores import describe
 from gdqn.errors import GdqnError
 
@@ -26,6 +28,9 @@ CLIP_SECONDS = 6
 def command(
     model: options.Model = None,
     level: options.Level = None,
+    env_path: options.EnvPath = None,
+    project: options.Project = None,
+    scene: options.Scene = None,
     editor: Annotated[
         bool, typer.Option("--editor", help="Open the Godot editor, with the agent under Play.")
     ] = False,
@@ -44,18 +49,38 @@ def command(
     ] = None,
     overlay: Annotated[bool, typer.Option(help="Start with the rays and Q-values shown.")] = True,
     seed: options.Seed = None,
+    overrides: options.Set = None,
+    game_args: options.GameArgs = None,
     godot: options.Godot = None,
     as_json: options.Json = False,
 ) -> None:
-    """Watch an agent play gdqn's own game inside Godot, or play it yourself. Keys are on screen.
+    """Watch an agent play, in your game with --project or --env-path, or else in gdqn's own.
 
-    The network runs in GDScript, as it would in a game that you ship.
+    In gdqn's game the network runs in GDScript, and you can take over. Keys are on screen.
 
     Example: gdqn play --seed 3
     """
     if seconds and not record:
         raise GdqnError("--seconds is a clip's length. Add --record FILE.gif, or use --episodes.")
+    flags: dict[str, Any] = {
+        "level": level,
+        "env_path": env_path,
+        "project": project,
+        "scene": scene,
+    }
+    flags |= {"game_args": game_args}
+    wanted = Wanted.of(flags, overrides)
+    is_own_game = bool(wanted.env_path or wanted.project)
+    _check_game(is_own_game, editor, headless, bool(overrides or game_args))
     _check_mode(editor, headless, record, episodes)
+    path, seconds = record and paths.typed(record).absolute(), seconds or CLIP_SECONDS
+    if path:
+        check_writable(path)
+    if is_own_game:
+        models = choose_models(model, wanted)
+        chosen = own_game_options(models, overrides, seed, flags)
+        _report(play_own_game(models, chosen, godot, episodes, path, seconds), as_json, path)
+        return
     request = _request(model, level, keeps_shipped=not headless)
     from gdqn.dqn.quota import quotas
     from gdqn.engine import cached_game, editable_project, find_godot
@@ -76,14 +101,23 @@ def command(
             _report(playing.play(game, request, ["--headless"]), as_json)
         return
     request = dataclasses.replace(request, quotas=[episodes] if episodes else [])
-    if record:
-        path, seconds = paths.typed(record).absolute(), seconds or CLIP_SECONDS
+    if path:
         with notes.status(f"Recording {seconds:g} seconds"):
             endings = clip.record(game, request, seconds, path)
-        note(f"Wrote {path} ({path.stat().st_size / 1e6:.1f} MB)")
-        _report(endings, as_json, path=path)
+        _report(endings, as_json, path)
     else:
         _report(playing.play(game, request), as_json)
+
+
+def _check_game(is_own_game: bool, editor: bool, headless: bool, has_settings: bool) -> None:
+    if is_own_game and headless:
+        raise GdqnError("--headless is for gdqn's own game. Score yours with `gdqn eval`.")
+    if is_own_game and editor:
+        raise GdqnError(
+            "--editor opens gdqn's own game. Leave it out, or add a GdqnPolicyPlayer to your scene."
+        )
+    if has_settings and not is_own_game:
+        raise GdqnError("--set and --game-arg are for your own game. Add --project or --env-path.")
 
 
 def _check_mode(editor: bool, headless: bool, record: Path | None, episodes: int | None) -> None:
@@ -100,7 +134,7 @@ def _check_mode(editor: bool, headless: bool, record: Path | None, episodes: int
     if not headless and not has_display():
         raise GdqnError(
             "There is no display to play on. Use a desktop or `xvfb-run gdqn play ...`, or score "
-            "the agent with --headless."
+            "the agent with `gdqn eval` or --headless."
         )
 
 
@@ -114,8 +148,7 @@ def _request(model: str | None, level: str | None, keeps_shipped: bool) -> Reque
     card = agent.card
     if card and card.game != bundled.NAME:
         raise GdqnError(
-            f"{agent.path} was trained on another game. To play it there, run `gdqn install-addon "
-            "PROJECT` and `gdqn export-model`, and add a GdqnPolicyPlayer node to the scene."
+            f"{agent.path} was trained on another game. Give it with --project or --env-path."
         )
     level = wanted.level or (card and card.level) or bundled.DEFAULT_LEVEL
     is_shipped = not model and agent.path.parent == paths.MODELS / level
@@ -123,9 +156,12 @@ def _request(model: str | None, level: str | None, keeps_shipped: bool) -> Reque
     return Request(level, policy, card.rewards if card else {})
 
 
-def _report(endings: list[dict[str, Any]], as_json: bool, **more: Any) -> None:
+def _report(endings: list[dict[str, Any]], as_json: bool, clip: Path | None = None) -> None:
     from gdqn.dqn.score import Score
 
+    more = {"path": clip} if clip else {}
+    if clip:
+        note(f"Wrote {clip} ({clip.stat().st_size / 1e6:.1f} MB)")
     if endings:
         score = Score.of(endings)
         report(dataclasses.asdict(score) | more, as_json, describe(score))

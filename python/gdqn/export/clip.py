@@ -17,33 +17,44 @@ COLOURS = 127
 PALETTE_SAMPLES = 12
 
 
+def frame_count(seconds: float) -> int:
+    return max(1, round(seconds * FPS))
+
+
 def record(game: Path, request: Request, seconds: float, out: Path) -> list[dict]:
-    """Returns the endings of the episodes that the clip shows."""
-    # Opened first, so that a path that cannot be written fails before the slow part.
-    with atomic.replacing(out) as file, tempfile.TemporaryDirectory(prefix="gdqn-clip-") as work:
+    """Of the bundled game. Returns the endings of the episodes that the clip shows."""
+    with tempfile.TemporaryDirectory(prefix="gdqn-clip-") as work:
         window = ["--fixed-fps", str(FPS), "--disable-vsync", "--resolution", "{}x{}".format(*SIZE)]
-        clip = {"frames": Path(work).as_posix(), "count": max(1, round(seconds * FPS))}
+        clip = {"frames": Path(work).as_posix(), "count": frame_count(seconds)}
         endings = play(game, request, window, clip=clip)
-        pictures = sorted(Path(work).glob("*.png"))
-        if not pictures:
-            raise GdqnError("The window closed before it drew a frame. Leave it open to record.")
-        palette = _palette(pictures[:: max(1, len(pictures) // PALETTE_SAMPLES)])
-        # With one palette and no dithering, what stands still is stored only once.
-        frames = (_read(x).quantize(palette=palette, dither=Image.Dither.NONE) for x in pictures)
-        next(frames).save(
-            file, "GIF", save_all=True, append_images=frames, duration=1000 // FPS, loop=0
-        )
+        write_gif(sorted(Path(work).glob("*.png")), out)
     return endings
 
 
-def _read(picture: Path) -> Image.Image:
+def write_gif(pictures: list[Path], out: Path, keeps_shape: bool = False) -> None:
+    """With `keeps_shape`, the clip has the size of its first picture."""
+    if not pictures:
+        raise GdqnError("The window closed before it drew a frame. Leave it open to record.")
+    with Image.open(pictures[0]) as first:
+        size = first.size if keeps_shape else SIZE
+    palette = _palette(pictures[:: max(1, len(pictures) // PALETTE_SAMPLES)], size)
+    # With one palette and no dithering, what stands still is stored only once.
+    frames = (_read(x, size).quantize(palette=palette, dither=Image.Dither.NONE) for x in pictures)
+    with atomic.replacing(out) as file:
+        next(frames).save(
+            file, "GIF", save_all=True, append_images=frames, duration=1000 // FPS, loop=0
+        )
+
+
+def _read(picture: Path, size: tuple[int, int]) -> Image.Image:
     """A desktop may have given the window another size than it asked for."""
     with Image.open(picture) as image:
-        return ImageOps.fit(image, SIZE)
+        return ImageOps.fit(image, size)
 
 
-def _palette(pictures: list[Path]) -> Image.Image:
-    sheet = Image.new("RGB", (SIZE[0], SIZE[1] * len(pictures)))
+def _palette(pictures: list[Path], size: tuple[int, int]) -> Image.Image:
+    width, height = size
+    sheet = Image.new("RGB", (width, height * len(pictures)))
     for index, picture in enumerate(pictures):
-        sheet.paste(_read(picture), (0, SIZE[1] * index))
+        sheet.paste(_read(picture, size), (0, height * index))
     return sheet.quantize(COLOURS, Image.Quantize.FASTOCTREE)

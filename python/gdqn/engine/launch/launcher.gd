@@ -22,6 +22,8 @@ func _enter_tree() -> void:
 	for node in get_tree().root.find_children("*", "", true, false):
 		if node.is_inside_tree():  # It belongs to an earlier autoload.
 			_on_node_added(node)
+	if GdqnArguments.parse().has("gdqn_viewfinder"):
+		add_child(load(get_script().resource_path.get_base_dir().path_join("viewfinder.gd")).new())
 
 
 func _process(_delta: float) -> void:
