@@ -15,6 +15,7 @@ var _outcomes := {}
 
 
 func _ready() -> void:
+	visible = not GdqnArguments.are_from_trainer()  # Nobody can take over from gdqn.
 	_refresh()
 
 

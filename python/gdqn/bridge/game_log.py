@@ -14,6 +14,8 @@ KEPT_LINES = 5_000
 # Leaks that Godot reports "at exit" are no fault of play.
 _ERROR = re.compile(r"(?:SCRIPT |USER |USER SCRIPT |SHADER )?ERROR: (?!.*\bat exit)")
 _PLACE = re.compile(r"\s+(?:at: |\[\d+\] )(.*)")
+# Godot reports a graphics or sound driver that it cannot start, and then uses another.
+_IN_DRIVER = re.compile(r"\s+at: \w*init\w* \((?:\./)?drivers/(?:vulkan|d3d12|alsa|pulseaudio)/")
 # A script, a scene or an asset that did not load. The game then runs on without it.
 _NOT_LOADED = re.compile(r"Parse Error|Compile Error|Failed (?:to load script|loading scene)")
 # Only a debug build has GDScript's run-time checks, and so their messages.
@@ -38,12 +40,18 @@ class GameLog:
     def follow(self, lines: Iterable[str]) -> None:
         """Takes in one process's output, until it ends."""
         details: list[str] | None = None
+        error = ""
         for line in lines:
             with self._lock:
                 self._line_count += 1
                 (self._head if len(self._head) < KEPT_LINES else self._tail).append(line)
                 if not line[:1].isspace():
-                    details = self._add_error(line) if _ERROR.match(line) else None
+                    error = line if _ERROR.match(line) else ""
+                    details = self._add_error(error) if error else None
+                elif error and _IN_DRIVER.match(line):
+                    self.error_count -= 1
+                    self._errors.pop(error, None)
+                    error, details = "", None
                 elif details is not None and len(details) < MAX_DETAILS:
                     details.append(line)
 
@@ -79,10 +87,11 @@ class GameLog:
         return self._errors[line]
 
     def _show(self, error: str) -> None:
-        self._tell(f"The game reports: {self._placed(error)}")
+        if error in self._errors:
+            self._tell(f"The game reports: {self._placed(error)}")
 
     def _placed(self, error: str) -> str:
-        places = [place for line in self._errors[error] for place in _PLACE.findall(line)]
+        places = [place for line in self._errors.get(error, ()) for place in _PLACE.findall(line)]
         # For push_error, the first place is inside the engine, and a release build gives no other.
         own = [place for place in places if not place.startswith("push_error ")]
         own.sort(key=lambda place: "res://" not in place)

@@ -9,6 +9,7 @@ import numpy as np
 
 from gdqn.bridge.fleet import Fleet
 from gdqn.errors import GdqnError
+from gdqn.inspector.sketches import HOOK
 from gdqn.tabular.mdp import Mdp
 
 # Plain data, as game/survey/scenery.gd and survey.gd describe it.
@@ -45,6 +46,14 @@ def describe_episode(
     """The board, a scene per step, and the observation on each free cell of each scene."""
     reply = fleet.call("describe_episode", number, list(steps), agents=[agent])[0]
     return reply["board"], reply["scenes"], _unpacked(reply["observations"], fleet)
+
+
+def text_board(fleet: Fleet, behavior: str, agent: int, choices: np.ndarray) -> str:
+    """The `text_board` of a deciding agent's sketch, in a fleet of one game. Empty if none."""
+    if HOOK not in fleet.profile.views:
+        return ""
+    (sketch,) = fleet.games[0].sketches(behavior, [agent], choices[None])
+    return str(sketch["text"]) if sketch else ""
 
 
 def list_states(fleet: Fleet) -> Listing:
