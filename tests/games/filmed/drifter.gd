@@ -11,6 +11,7 @@ var _pace = randf_range(7, 9) if _dice == "early" else 8.0
 var _steps = 0
 var _reward = 0.0
 var _done = false
+var _has_won = false
 
 @onready var _body = get_parent()
 
@@ -18,7 +19,8 @@ var _done = false
 func _physics_process(_delta):
 	_body.position.x = 30 + fposmod(_body.position.x - 30 + _pace, 340)
 	if _steps == STEPS:
-		_reward = signf(_body.position.x - 200)
+		_has_won = _body.position.x > 200
+		_reward = 1.0 if _has_won else -1.0
 		_done = true
 	if _done and _steps or needs_reset:
 		reset()
@@ -65,4 +67,4 @@ func set_done_false():
 
 
 func get_info():
-	return {"is_success": _reward > 0} if _done else {}
+	return {"is_success": _has_won} if _done else {}
