@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from rich.console import RenderableType
 
     from gdqn.bridge.fleet import Fleet
+    from gdqn.bridge.spaces import Observations
     from gdqn.dqn.actor import Actor
     from gdqn.inspector.subject import Subject
 
@@ -25,10 +26,11 @@ def walk(
     steps: int | None,
     interactive: bool,
     as_json: bool,
-) -> tuple[np.ndarray, np.ndarray | None]:
+) -> tuple[Observations, np.ndarray | None]:
     """Returns the observations, and their masks if the game has any."""
     import numpy as np
 
+    from gdqn.inspector.inputs import stacked
     from gdqn.inspector.terminal import legend
     from gdqn.inspector.walk import Walk
 
@@ -43,7 +45,7 @@ def walk(
     else:
         followed = Walk(subjects, steps or 1, show)
     followed.play(fleet, actors, name)
-    return np.array(followed.observations), np.array(followed.masks) if followed.masks else None
+    return stacked(followed.observations), np.array(followed.masks) if followed.masks else None
 
 
 def _ask(subject: Subject, greedy: np.ndarray, mask: np.ndarray | None) -> np.ndarray:

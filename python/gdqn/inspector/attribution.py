@@ -46,14 +46,18 @@ def closest_rivals(q: np.ndarray, heads: Heads) -> np.ndarray:
 
 
 def explain(
-    q_net: QFunction, observations: np.ndarray, typical: np.ndarray, rivals: np.ndarray
+    q_net: QFunction,
+    observations: np.ndarray,
+    typical: np.ndarray,
+    rivals: np.ndarray,
+    batch_size: int = BATCH,
 ) -> Reasons:
     """`rivals` has the two outputs to compare for each observation."""
     ends, start = torch.as_tensor(observations), torch.as_tensor(typical, dtype=torch.float32)
     with torch.no_grad():
         q, typical_q = q_net(ends), q_net(start[None])
     pairs = torch.as_tensor(rivals)
-    size = BATCH // POINTS_ON_THE_LINE
+    size = batch_size // POINTS_ON_THE_LINE
     shares = [
         _shares(q_net, start, *part)
         for part in zip(ends.split(size), pairs.split(size), strict=True)

@@ -1,15 +1,15 @@
 """Recording greedy episodes, and judging each decision by what came after it."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from gdqn.bridge.decisions import Ending, Games
-from gdqn.dqn.actor import Actor
+from gdqn.bridge.decisions import MAX_NAMES, TRUNCATED, Decisions, Ending
+from gdqn.bridge.spaces import Observations, each, take
 from gdqn.dqn.evaluation import Evaluation
+from gdqn.inspector.inputs import flat_inputs, stacked
 from gdqn.inspector.subject import Subject
 
 
@@ -25,7 +25,7 @@ class Hindsight:
 
 @dataclass(frozen=True, eq=False)
 class Episode:
-    observations: np.ndarray
+    observations: Observations
     # The Q-values of the agent that played; it took the best of each row.
     q: np.ndarray
     # Both are None for rows of a file, which nobody played.
@@ -36,11 +36,18 @@ class Episode:
     number: int = 0
     # What the game allowed at each decision; None if it has no masks.
     masks: np.ndarray | None = None
+    # By name, each decision's share of its reward.
+    reward_parts: dict[str, np.ndarray] = field(default_factory=dict)
+
+    @property
+    def flat(self) -> np.ndarray:
+        """[step, input]: the observations without their images."""
+        return flat_inputs(self.observations)
 
     def values_of(self, subject: Subject, steps: Any = slice(None)) -> np.ndarray:
         """Another subject's Q-values at the same decisions."""
         masks = None if self.masks is None else self.masks[steps]
-        return subject.q_values(self.observations[steps], masks)
+        return subject.q_values(take(self.observations, steps), masks)
 
     @property
     def fall(self) -> int:
@@ -51,6 +58,23 @@ class Episode:
     def is_success(self) -> bool | None:
         ending = self.ending or {}
         return bool(ending["is_success"]) if "is_success" in ending else None
+
+    @property
+    def is_truncated(self) -> bool:
+        return bool(self.ending and self.ending.get(TRUNCATED))
+
+    @property
+    def rewards(self) -> np.ndarray:
+        assert self.hindsight
+        return self.hindsight.rewards
+
+
+class _Decision(NamedTuple):
+    observation: Observations
+    mask: np.ndarray | None
+    # What was earned before it.
+    reward: float
+    reward_parts: dict[str, float]
 
 
 def look_back(q: np.ndarray, rewards: np.ndarray, last_value: float, gamma: float) -> Hindsight:
@@ -75,36 +99,48 @@ def value_after(ending: Ending, subject: Subject, length: int, last_value: float
     if ending.observation is None:
         return last_value
     mask = None if ending.mask is None else ending.mask[None]
-    return float(subject.q_values(np.array([ending.observation], np.float32), mask).max())
+    return float(subject.q_values(stacked([ending.observation]), mask).max())
 
 
-def record(
-    games: Games, actors: Mapping[str, Actor], name: str, subject: Subject, count: int, seed: int
-) -> list[Episode]:
-    """The episodes of the behaviour `name` that an evaluation would score, as they end."""
-    assert subject.model
-    # For each agent's decisions so far: the observation, the mask, and the reward before it.
-    running: defaultdict[int, list[tuple[Any, Any, float]]] = defaultdict(list)
+def record(evaluation: Evaluation, name: str, subject: Subject) -> list[Episode]:
+    """Plays the evaluation. Returns the episodes that it scores for the behaviour `name`."""
+    running: defaultdict[int, list[_Decision]] = defaultdict(list)
     finished: Counter[int] = Counter()
     episodes = []
-    for reply in Evaluation(games, actors, count, seed).rounds():
+    for reply in evaluation.rounds():
         decisions = reply[name]
         for ending in decisions.endings:
-            agent, steps = ending.agent, running.pop(ending.agent, [])
+            steps = running.pop(ending.agent, [])
             if ending.counts:
-                seen, masks, rewards = map(np.array, zip(*steps, strict=True))
-                sent = None if decisions.masks is None else masks
-                q = subject.q_values(seen, sent)
-                last_value = value_after(ending, subject, len(q), float(q[-1].max()))
-                rewards = np.append(rewards[1:], ending.reward)
-                hindsight = look_back(q, rewards, last_value, subject.model.gamma)
-                played = (ending.info, agent, finished[agent], sent)
-                episodes.append(Episode(seen, q, hindsight, *played))
-            finished[agent] += 1
+                episodes.append(_episode(steps, ending, finished[ending.agent], subject))
+            finished[ending.agent] += 1
         for row, agent in enumerate(decisions.agents.tolist()):
-            mask = None if decisions.masks is None else decisions.masks[row]
-            running[agent].append((decisions.observations[row], mask, decisions.rewards[row]))
+            running[agent].append(_decision(decisions, row))
     return episodes
+
+
+def _decision(decisions: Decisions, row: int) -> _Decision:
+    return _Decision(
+        # A view would keep the whole batch in memory.
+        each(np.copy, take(decisions.observations, row)),
+        None if decisions.masks is None else decisions.masks[row],
+        decisions.rewards.item(row),
+        {name: values.item(row) for name, values in decisions.reward_parts.items() if values[row]},
+    )
+
+
+def _episode(steps: list[_Decision], ending: Ending, number: int, subject: Subject) -> Episode:
+    assert subject.model
+    seen = stacked([step.observation for step in steps])
+    masks = None if steps[0].mask is None else np.array([step.mask for step in steps])
+    q = subject.q_values(seen, masks)
+    last_value = value_after(ending, subject, len(q), float(q[-1].max()))
+    rewards = np.array([*(step.reward for step in steps[1:]), ending.reward])
+    hindsight = look_back(q, rewards, last_value, subject.model.gamma)
+    paid = [*(step.reward_parts for step in steps[1:]), ending.reward_parts]
+    names = sorted({name for parts in paid for name in parts})[:MAX_NAMES]
+    reward_parts = {name: np.array([parts.get(name, 0.0) for parts in paid]) for name in names}
+    return Episode(seen, q, hindsight, ending.info, ending.agent, number, masks, reward_parts)
 
 
 def worst_first(episodes: list[Episode]) -> list[Episode]:

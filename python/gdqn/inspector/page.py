@@ -1,77 +1,52 @@
 """The inspector's page: one HTML file that needs nothing else."""
 
-import base64
-import zlib
-from bisect import bisect
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import jinja2
 import numpy as np
-import orjson
-from matplotlib.ticker import MaxNLocator
 
-from gdqn.bridge.fleet import Fleet
-from gdqn.confidence import rate_interval
-from gdqn.dqn.score import Score, outcome_of
+from gdqn.dqn.score import outcome_of
+from gdqn.inspector.comparison import Comparison, paired
+from gdqn.inspector.diagnoses import Finding, diagnose
 from gdqn.inspector.episodes import Episode, worst_first
-from gdqn.inspector.frames import (
-    MAX_ACTIONS_SHOWN,
-    Frame,
-    add_scenes,
-    make_frames,
-    steps_by_interest,
-)
+from gdqn.inspector.figures import Figures, choice_use
+from gdqn.inspector.footage import Footage
+from gdqn.inspector.inputs import mean_vector
+from gdqn.inspector.reels import MAX_ROWS_OF_A_FILE, choose_listed, make_reels, packed_to_fit
+from gdqn.inspector.setting import describe_setting
+from gdqn.inspector.steps import MAX_CHOICES_SHOWN, values_of_all
 from gdqn.inspector.subject import Subject
-from gdqn.inspector.survey import Board, describe_episode
-from gdqn.inspector.verdict import action_use, calibrate
-from gdqn.tabular.pictures import png, value_figure
+from gdqn.inspector.weights import page_network
 
-# The player's limits. The figures below it always cover every decision.
-MAX_EPISODES = 200
-MAX_FRAMES = 10_000
-MAX_ROWS_OF_A_FILE = 2_000
-MAX_MAP_CELLS = 1_000_000
-MAX_PACKED_BYTES = 4_400_000
-# The fall, the end and the start.
-MIN_FRAMES = 3
-# Where episodes must be cut short, a failure may be this many times as long as a success.
-FAILURE_WEIGHT = 8
+# The footage has a budget of its own.
+MAX_PACKED_BYTES = 5_800_000
+# Of that, the networks may take this share.
+NETWORKS_SHARE = 0.5
 
 
-@dataclass(eq=False)
-class _Reel:
-    """An episode's frames, the most interesting first."""
+@dataclass(frozen=True, eq=False)
+class Tab:
+    """All that the page shows of one behaviour."""
 
-    episode: Episode
-    frames: list[Frame]
-    board: Board | None
+    title: str
+    subjects: Sequence[Subject]
+    # Played by the first subject, or one that holds the rows of a file.
+    episodes: list[Episode]
+    behavior: str = ""
+    footage: Footage = field(default_factory=Footage)
+    # The second subject's own episodes.
+    compared: list[Episode] = field(default_factory=list)
+    comparison: Comparison | None = None
 
-    def packed(self) -> str:
-        """The page unpacks one episode at a time, so it opens quickly."""
-        frames = sorted(self.frames, key=lambda frame: frame["step"])
-        content = {
-            "frames": frames,
-            "board": self.board,
-            "length": len(self.episode.q),
-            "fall": [frame["step"] for frame in frames].index(self.episode.fall),
-            "outcome": outcome_of(self.episode.ending) if self.episode.ending else None,
-        }
-        return base64.b64encode(zlib.compress(orjson.dumps(content))).decode()
+    @cached_property
+    def findings(self) -> list[Finding]:
+        return diagnose(self.episodes, self.subjects[0]) if self.episodes[0].hindsight else []
 
 
-def render_page(
-    title: str, subjects: Sequence[Subject], episodes: list[Episode], fleet: Fleet | None
-) -> str:
-    """The first subject played the episodes. `fleet` is their game, if it can describe them."""
-    seen = np.concatenate([episode.observations for episode in episodes])
-    played = np.concatenate([episode.q for episode in episodes])
-    others = ([episode.values_of(other) for episode in episodes] for other in subjects[1:])
-    q = np.array([played, *map(np.concatenate, others)])
-    greedy, finite = subjects[0].chosen(q), q[np.isfinite(q)]
-    typical = seen.mean(axis=0, dtype=np.float64)
-    reels = _make_reels(worst_first(episodes), subjects, typical, fleet)
+def render_page(tabs: Sequence[Tab]) -> str:
     templates = jinja2.Environment(
         loader=jinja2.PackageLoader("gdqn.inspector", "web"),
         autoescape=True,
@@ -79,85 +54,54 @@ def render_page(
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    return templates.get_template("page.html").render(
-        title=title,
-        subjects=subjects,
-        packed=_packed_to_fit(reels),
-        reels=reels,
-        decisions=len(seen),
-        agreement=(greedy[0] == greedy[-1]).all(axis=1).mean(),
-        action_use=action_use(greedy, subjects[0].action_names, MAX_ACTIONS_SHOWN),
-        pictures=[
-            base64.b64encode(png(value_figure(x.table))).decode() for x in subjects if x.table
-        ],
-        outcome_of=outcome_of,
-        actions_shown=MAX_ACTIONS_SHOWN,
-        shared={
-            "actions": subjects[0].action_names,
-            "noValue": "none" if subjects[0].table else "masked",
-            "inputs": subjects[0].observation_names,
-            "typical": typical.round(3).tolist(),
-            "qRange": [min(float(finite.min()), 0.0), max(float(finite.max()), 0.0)],
-            "valueScale": float(np.abs(q.max(axis=2)).max()),
-        },
-        **_judgement(episodes),
-    )
-
-
-def _judgement(episodes: list[Episode]) -> dict[str, Any]:
-    endings = [episode.ending for episode in episodes if episode.ending]
-    if not endings:
-        return {"score": None}
-    score, calibration = Score.of(endings), calibrate(episodes)
-    span = MaxNLocator(6).nonsingular(calibration.points.min(), calibration.points.max())
-    outcomes = [
-        (name, count, rate_interval(count, score.episodes))
-        for name, count in score.outcomes.items()
+    behaviors = [tab.behavior for tab in tabs]
+    bodies = [
+        templates.get_template("tab.html").render(behaviors=behaviors, **_content(x, 1 / len(tabs)))
+        for x in tabs
     ]
-    ticks = MaxNLocator(6, steps=[1, 2, 5, 10]).tick_values(*span)
-    return {"score": score, "calibration": calibration, "outcomes": outcomes, "ticks": ticks}
+    page = templates.get_template("page.html")
+    return page.render(title=tabs[0].title, tabs=zip(behaviors, bodies, strict=True))
 
 
-def _make_reels(
-    episodes: list[Episode],
-    subjects: Sequence[Subject],
-    typical: np.ndarray,
-    fleet: Fleet | None,
-) -> list[_Reel]:
-    room = MAX_FRAMES if episodes[0].hindsight else MAX_ROWS_OF_A_FILE
-    if fleet:
-        board = describe_episode(fleet, episodes[0].agent, episodes[0].number, [])[0]
-        room = min(room, MAX_MAP_CELLS // (board["columns"] * len(board["velocities"])))
-    episodes = episodes[: min(MAX_EPISODES, room // MIN_FRAMES)]
-    allowances = _allowances(episodes, [len(episode.q) for episode in episodes], room)
-    reels = []
-    for episode, allowed in zip(episodes, allowances, strict=True):
-        frames = make_frames(episode, steps_by_interest(episode)[:allowed], subjects, typical)
-        drawn = add_scenes(frames, episode, subjects, fleet) if fleet else None
-        reels.append(_Reel(episode, frames, drawn))
-    return reels
+def _content(tab: Tab, share: float) -> dict[str, Any]:
+    """`share` is this tab's, of the page's size."""
+    subjects, episodes, footage = tab.subjects, tab.episodes, tab.footage
+    first, was_played = subjects[0], episodes[0].hindsight is not None
+    q = np.concatenate([values_of_all(episode, subjects) for episode in episodes], axis=1)
+    greedy = first.chosen(q)
+    typical = mean_vector([episode.observations for episode in episodes])
+    findings = tab.findings
+
+    ordered = [*footage.extra, *worst_first(episodes)]
+    needed = [*filter(footage.has_pictures, ordered), *(finding.episode for finding in findings)]
+    listed = choose_listed(ordered, needed, first, share)
+    room = share * MAX_PACKED_BYTES
+    networks = [page_network(x, int(NETWORKS_SHARE * room / len(subjects))) for x in subjects]
+    networks = networks if all(networks) else []
+    room -= sum(len(network["weights"]) for network in networks if network)
+
+    own_episodes = [own for own in (episodes, tab.compared) if own] if was_played else []
+    own_q = [q[0], np.concatenate([x.q for x in tab.compared])] if tab.compared else q
+    return {
+        **vars(tab),
+        "listed": listed,
+        "packed": packed_to_fit(make_reels(listed, findings, subjects, typical), room),
+        "findings": findings,
+        "figures": [Figures(own) for own in own_episodes],
+        "counterparts": dict(paired(episodes, tab.compared)),
+        "decisions": q.shape[1],
+        "agreement": (greedy[0] == greedy[-1]).all(axis=1).mean(),
+        "use": np.array([choice_use(first, values) for values in own_q]),
+        "shared": describe_setting(subjects, episodes[0], q, typical) | {"networks": networks},
+        "outcome_of": outcome_of,
+        "brief": _brief,
+        "choices_shown": MAX_CHOICES_SHOWN,
+        "rows_shown": MAX_ROWS_OF_A_FILE,
+    }
 
 
-def _packed_to_fit(reels: list[_Reel]) -> list[str]:
-    """Drops the dullest frames of the longest episodes until the page is small enough."""
-    while True:
-        packed = [reel.packed() for reel in reels]
-        excess = sum(map(len, packed)) / MAX_PACKED_BYTES
-        lengths = [len(reel.frames) for reel in reels]
-        if excess <= 1 or max(lengths) == 1:
-            return packed
-        room = int(0.97 * sum(lengths) / excess)
-        allowances = _allowances([reel.episode for reel in reels], lengths, room)
-        for reel, allowed in zip(reels, allowances, strict=True):
-            del reel.frames[allowed:]
-
-
-def _allowances(episodes: list[Episode], lengths: list[int], room: int) -> list[int]:
-    """How many frames each episode keeps: the largest cap under which all of them fit."""
-    weights = [FAILURE_WEIGHT if episode.is_success is False else 1 for episode in episodes]
-
-    def kept(cap: int) -> np.ndarray:
-        return np.clip(np.multiply(cap, weights) // FAILURE_WEIGHT, 1, lengths)
-
-    caps = range(1, max(lengths) * FAILURE_WEIGHT + 1)
-    return list(kept(bisect(caps, room, key=lambda cap: int(kept(cap).sum()))).tolist())
+def _brief(value: float) -> str:
+    """For a narrow column."""
+    if abs(value) < 100:
+        return f"{value:.2f}"
+    return f"{value:.0f}" if abs(value) < 100_000 else f"{value:.0e}"

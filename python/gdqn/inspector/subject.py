@@ -9,14 +9,17 @@ import numpy as np
 
 from gdqn.bridge.layout import Layout
 from gdqn.bridge.masks import masks_among
+from gdqn.bridge.spaces import Observations, take
 from gdqn.dqn.card import check_same_layout
 from gdqn.dqn.heads import Heads
 from gdqn.dqn.model import Model, heads_of
 from gdqn.errors import GdqnError
+from gdqn.inspector.choices import Choices
+from gdqn.inspector.inputs import count_rows
 from gdqn.tabular.table import QTable
 
 # Rows in one forward pass, which bounds the memory that hidden layers take.
-BATCH = 8192
+BATCH, CAMERA_BATCH = 8192, 256
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,11 +35,6 @@ class Subject:
     @classmethod
     def of_model(cls, model: Model) -> Self:
         layout = model.card.layout if model.card else None
-        if layout and layout.cameras:
-            raise GdqnError(
-                f"{model.path} sees through a camera, and the inspector shows only flat "
-                "observations. Score it with `gdqn eval`, or train on rays instead."
-            )
         return cls(model.path, model, model.action_names, model.observation_names, layout)
 
     @classmethod
@@ -55,6 +53,18 @@ class Subject:
     def heads(self) -> Heads:
         return heads_of(self.layout) if self.layout else Heads((len(self.action_names),), True)
 
+    @cached_property
+    def choices(self) -> Choices:
+        return Choices.of(self.heads, self.layout, self.action_names)
+
+    @property
+    def camera_keys(self) -> list[str]:
+        return [camera.key for camera in self.layout.cameras] if self.layout else []
+
+    @property
+    def batch_size(self) -> int:
+        return CAMERA_BATCH if self.camera_keys else BATCH
+
     def named_by(self, game: Layout) -> Self:
         """A zip that gdqn did not train knows no names, but its game does."""
         own = self.layout or replace(game, joint_limit=game.n_actions)
@@ -62,18 +72,19 @@ class Subject:
         names = {"action_names": layout.action_names, "observation_names": layout.input_names}
         return replace(self, layout=layout, **names)  # type: ignore[arg-type]
 
-    def outputs(self, observations: np.ndarray) -> np.ndarray:
+    def outputs(self, observations: Observations) -> np.ndarray:
         """[row, output], as the network or the table gives them."""
         if isinstance(self.source, QTable):
-            return self.source.q[observations[:, 0].astype(int)]
-        batches = np.split(observations, range(BATCH, len(observations), BATCH))
+            return np.asarray(self.source.q[observations[:, 0].astype(int)])
+        starts = range(0, max(count_rows(observations), 1), self.batch_size)
+        batches = (take(observations, slice(x, x + self.batch_size)) for x in starts)
         return np.concatenate([self.source.q_values(batch) for batch in batches])
 
-    def masks(self, observations: np.ndarray, sent: np.ndarray | None) -> np.ndarray | None:
+    def masks(self, observations: Observations, sent: np.ndarray | None) -> np.ndarray | None:
         """Those that the game `sent`, else any that the observations hold."""
         return masks_among(observations, self.layout) if sent is None and self.layout else sent
 
-    def q_values(self, observations: np.ndarray, masks: np.ndarray | None = None) -> np.ndarray:
+    def q_values(self, observations: Observations, masks: np.ndarray | None = None) -> np.ndarray:
         """For each output, the value of the best legal action that takes it; -inf if masked."""
         heads = self.heads
         q = heads.masked(self.outputs(observations), self.masks(observations, masks))

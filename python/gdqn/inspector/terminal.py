@@ -38,13 +38,14 @@ def decision(
 ) -> list[RenderableType]:
     """`q` is [subject, action]."""
     names = subject.observation_names[:MAX_INPUTS_LISTED]
-    width = max(map(len, names))
+    width = max(map(len, names), default=0)
     inputs = [
         Text.assemble(plain(name.ljust(width), "dim"), f" {value:7.{0 if subject.table else 3}f}")
         for name, value in zip(names, observation, strict=False)
     ]
     if len(observation) > len(names):
         inputs.append(Text(f"and {len(observation) - len(names):,} more"))
+    inputs += [plain(f"{key}: an image, which --html shows", "dim") for key in subject.camera_keys]
     listed = Columns(inputs, padding=(0, 3), column_first=True)
     return [Text(title, "bold"), _action_table(q, subject), "", listed]
 
@@ -113,6 +114,8 @@ def _action_table(q: np.ndarray, subject: Subject) -> Table:
         for values, greedy in zip(q, best, strict=True):
             value, style = values[action], "bold green" if action in greedy else ""
             gap = "greedy" if action in greedy else _shown(value - values.max())
+            if value == values.max() and (values == value).sum() > len(greedy):
+                gap, style = "tie", ""
             if value == -np.inf and subject.model:
                 cells += [Text("masked", "dim"), Text(""), Text("")]
                 continue

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from gdqn.bridge.decisions import MAX_NAMES
 from gdqn.confidence import mean_margin
 from gdqn.inspector.episodes import Episode
 
@@ -46,3 +47,12 @@ def action_use(greedy: np.ndarray, names: list[str], limit: int) -> list[tuple[s
     return [
         (names[action], (greedy == action).any(axis=2).mean(axis=1).tolist()) for action in shown
     ]
+
+
+def part_names(episodes: Sequence[Episode]) -> list[str]:
+    return sorted({name for episode in episodes for name in episode.reward_parts})[:MAX_NAMES]
+
+
+def mean_part(episodes: Sequence[Episode], name: str) -> float:
+    """What a reward part comes to in an episode."""
+    return float(np.mean([np.sum(episode.reward_parts.get(name, 0.0)) for episode in episodes]))

@@ -8,11 +8,13 @@ from rich.console import RenderableType
 
 from gdqn.bridge.decisions import Decisions, Ending
 from gdqn.bridge.fleet import Fleet
+from gdqn.bridge.spaces import Observations, take
 from gdqn.dqn.actor import Actor
 from gdqn.dqn.rollout import Rollout
 from gdqn.dqn.score import outcome_of
 from gdqn.inspector import survey, terminal
 from gdqn.inspector.episodes import value_after
+from gdqn.inspector.inputs import flat_inputs, stacked
 from gdqn.inspector.subject import Subject
 
 # Given the greedy choice on each branch and the mask, returns the choices to take.
@@ -33,7 +35,7 @@ class Walk:
         show: Callable[[RenderableType], None],
         choose: Chooser = lambda greedy, _mask: greedy,
     ) -> None:
-        self.observations: list[np.ndarray] = []
+        self.observations: list[Observations] = []
         self.masks: list[np.ndarray] = []
         self._subjects, self._steps, self._show, self._choose = subjects, steps, show, choose
         self._player = subjects[0]
@@ -60,15 +62,15 @@ class Walk:
                     raise Quit
                 self._show("")
             mask = None if decisions.masks is None else decisions.masks[row]
-            choices = self._decide(decisions.observations[row], mask)
+            choices = self._decide(take(decisions.observations, row), mask)
             values[row] = self._player.heads.preferring(choices[None])
         return values
 
-    def _decide(self, observation: np.ndarray, mask: np.ndarray | None) -> np.ndarray:
+    def _decide(self, observation: Observations, mask: np.ndarray | None) -> np.ndarray:
         player, step = self._player, len(self.observations)
-        masks = None if mask is None else mask[None]
-        q = np.concatenate([x.q_values(observation[None], masks) for x in self._subjects])
-        title, *parts = terminal.decision(f"Step {step + 1}", observation, q, player)
+        seen, masks = stacked([observation]), None if mask is None else mask[None]
+        q = np.concatenate([x.q_values(seen, masks) for x in self._subjects])
+        title, *parts = terminal.decision(f"Step {step + 1}", flat_inputs(seen)[0], q, player)
         if self._has_board:
             board, scenes, _ = survey.describe_episode(self._fleet, 0, 0, [step])
             parts = [terminal.board_text(board, scenes[0]), "", *parts]
@@ -78,7 +80,7 @@ class Walk:
             self._show(part)
         choices = self._choose(player.heads.best(q[:1])[0], mask)
         self._taken = player.heads.outputs(choices[None])[0]
-        self._taken_value = float(player.outputs(observation[None])[0, self._taken].mean())
+        self._taken_value = float(player.outputs(seen)[0, self._taken].mean())
         self._best_value = float(q[0].max())
         return choices
 

@@ -1,0 +1,128 @@
+"""Faults in what an agent does."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from gdqn.inspector.diagnoses.finding import FEWEST_DECISIONS, Finding, listed, locate
+from gdqn.inspector.episodes import Episode
+from gdqn.inspector.subject import Subject
+
+# A habit counts if it fills half an episode and at least SHORT steps, or else LONG steps.
+SHORT, LONG = 20, 200
+# An agent that dithers keeps each of its two choices for at most this many steps.
+MAX_HOLD = 3
+# An agent that takes one action this often is not reacting to anything.
+NEARLY_ALWAYS = 0.99
+
+
+class Stretch(NamedTuple):
+    episode: Episode
+    start: int
+    length: int
+    branch: int
+
+
+# Given a number for the action of each step, says for each step whether it goes on with a habit.
+Habit = Callable[[np.ndarray], np.ndarray]
+
+
+def stuck(episodes: Sequence[Episode], subject: Subject) -> Finding | None:
+    def whole_actions(episode: Episode) -> np.ndarray:
+        return np.unique(subject.chosen(episode.q), axis=0, return_inverse=True)[1].reshape(-1, 1)
+
+    found = list(_fruitless_stretches(episodes, whole_actions, _repeats))
+    if not found:
+        return _always_the_same(episodes, subject)
+    episode, start, length, _ = max(found, key=lambda stretch: stretch.length)
+    action = subject.name_of(subject.chosen(episode.q[start]))
+    sentence = (
+        f"It gets stuck in {len(found):,} of {len(episodes):,} episodes: it repeats “{action}” "
+        f"for {length:,} steps and gains nothing."
+    )
+    advice = "Check that its inputs show what is in its way, and that standing still has a cost."
+    return Finding("stuck", sentence, advice, episode, start)
+
+
+def dithering(episodes: Sequence[Episode], subject: Subject) -> Finding | None:
+    choices = subject.choices
+    found = list(_fruitless_stretches(episodes, lambda x: choices.greedy(x.q), _alternates))
+    if not found:
+        return None
+    episode, start, length, branch = max(found, key=lambda stretch: stretch.length)
+    pair = np.unique(choices.greedy(episode.q[start : start + length])[:, branch])
+    sentence = (
+        f"It dithers in {len(found):,} of {len(episodes):,} episodes: it switches between "
+        f"{listed([choices.names[choice] for choice in pair])} for {length:,} steps and gains "
+        "nothing."
+    )
+    advice = "Train for longer, or give it a memory with --set history=4."
+    return Finding("dithering", sentence, advice, episode, start)
+
+
+def unused(episodes: Sequence[Episode], subject: Subject) -> Finding | None:
+    """A continuous axis need not use every one of its steps."""
+    choices, q = subject.choices, np.concatenate([episode.q for episode in episodes])
+    values = choices.values(q)
+    is_used = np.isin(np.arange(len(choices.names)), choices.greedy(q))
+    was_offered = np.isfinite(values).sum(axis=0) >= FEWEST_DECISIONS
+    never = np.flatnonzero(~is_used & was_offered & choices.is_discrete)
+    if not len(never):
+        return None
+    names = listed([choices.names[choice] for choice in never])
+    closest = int((values[:, never[0]] - q.max(axis=1)).argmax())
+    sentence = f"It never takes {names} in {len(q):,} decisions."
+    advice = "If the game needs that, check that it works. If not, training is faster without it."
+    return Finding("unused_action", sentence, advice, *locate(episodes, closest))
+
+
+def _always_the_same(episodes: Sequence[Episode], subject: Subject) -> Finding | None:
+    """Episodes may end too soon for any stretch of them to be long."""
+    chosen = subject.chosen(np.concatenate([episode.q for episode in episodes]))
+    actions, counts = np.unique(chosen, axis=0, return_counts=True)
+    share, has_a_choice = counts.max() / len(chosen), len(subject.action_names) > 1
+    if len(chosen) < SHORT or share < NEARLY_ALWAYS or episodes[0].is_success or not has_a_choice:
+        return None
+    action = actions[counts.argmax()]
+    sentence = f"It is stuck on “{subject.name_of(action)}”: that is {share:.0%} of its decisions."
+    advice = "It has not learned to react. Train for longer, and check the game with gdqn check."
+    first = int((chosen == action).all(axis=1).argmax())
+    return Finding("stuck", sentence, advice, *locate(episodes, first))
+
+
+def _fruitless_stretches(
+    episodes: Sequence[Episode], actions_of: Callable[[Episode], np.ndarray], habit: Habit
+) -> Iterator[Stretch]:
+    """The longest of each episode that has one. `actions_of` gives [step, branch]."""
+    for episode in episodes:
+        if episode.is_success or len(episode.q) < SHORT:
+            continue
+        is_fruitless = episode.rewards <= 0
+        runs = [_longest_run(habit(column) & is_fruitless) for column in actions_of(episode).T]
+        branch = int(np.argmax([length for _, length in runs]))
+        start, length = runs[branch]
+        if length >= np.clip(len(episode.q) / 2, SHORT, LONG):
+            yield Stretch(episode, start, length, branch)
+
+
+def _repeats(actions: np.ndarray) -> np.ndarray:
+    return np.asarray(np.diff(actions, prepend=actions[0]) == 0)
+
+
+def _alternates(actions: np.ndarray) -> np.ndarray:
+    """Whether a step is in a short hold of the action that the last hold but one had."""
+    starts = np.flatnonzero(np.diff(actions, prepend=-1))
+    lengths, held = np.diff(starts, append=len(actions)), actions[starts]
+    comes_back = np.ones(len(held), bool)
+    comes_back[2:] = held[2:] == held[:-2]
+    return np.repeat(comes_back & (lengths <= MAX_HOLD), lengths)
+
+
+def _longest_run(flags: np.ndarray) -> tuple[int, int]:
+    """Its start and its length."""
+    starts, ends = np.flatnonzero(np.diff(flags, prepend=False, append=False)).reshape(-1, 2).T
+    if not len(starts):
+        return 0, 0
+    longest = (ends - starts).argmax()
+    return int(starts[longest]), int(ends[longest] - starts[longest])
