@@ -26,7 +26,7 @@ class Inspection:
     behavior: str | None
 
     def cast(self, fleet: Fleet) -> tuple[list[Subject], dict[str, Actor], str]:
-        """The subjects with the game's names, an actor for each behaviour, and the inspected one."""
+        """The subjects with the game's names, each behaviour's actor, and the inspected one."""
         from gdqn.dqn.loading import chosen_behavior
 
         cast = with_partners(self.models, fleet)

@@ -1,6 +1,6 @@
 """The figures under the page's player, from all of one model's own episodes."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -11,6 +11,7 @@ from matplotlib.ticker import MaxNLocator
 from gdqn.confidence import rate_interval
 from gdqn.dqn.score import Score
 from gdqn.inspector.episodes import Episode
+from gdqn.inspector.steps import MAX_CHOICES_SHOWN
 from gdqn.inspector.subject import Subject
 from gdqn.inspector.verdict import Calibration, calibrate, mean_part, part_names
 
@@ -67,8 +68,18 @@ class Figures:
         }
 
 
-def choice_use(subject: Subject, q: np.ndarray) -> np.ndarray:
-    """For each choice, the share of the rows of `q` that make it. Tied choices split a row."""
-    values = subject.choices.values(q)
-    is_best = [values[:, x] == values[:, x].max(axis=1)[:, None] for x in subject.choices.groups]
-    return np.hstack([(x / x.sum(axis=1, keepdims=True)).mean(axis=0) for x in is_best])
+def choice_use(subject: Subject, q: Iterable[np.ndarray]) -> list[dict[int, list[float]]]:
+    """By branch, the commonest choices, with the share of each model's `q` that makes them."""
+    values = [subject.choices.values(own) for own in q]
+    use = []
+    for group in subject.choices.groups:
+        shares = np.array([_shares(own[:, group]) for own in values])
+        commonest = (-shares.max(axis=0)).argsort(kind="stable")[:MAX_CHOICES_SHOWN]
+        use.append({group.start + n: shares[:, n].tolist() for n in sorted(commonest.tolist())})
+    return use
+
+
+def _shares(values: np.ndarray) -> np.ndarray:
+    """Tied choices split their row."""
+    is_best = values == values.max(axis=1, keepdims=True)
+    return np.asarray((is_best / is_best.sum(axis=1, keepdims=True)).mean(axis=0))

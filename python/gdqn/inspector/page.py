@@ -91,7 +91,7 @@ def _content(tab: Tab, share: float) -> dict[str, Any]:
         "counterparts": dict(paired(episodes, tab.compared)),
         "decisions": q.shape[1],
         "agreement": (greedy[0] == greedy[-1]).all(axis=1).mean(),
-        "use": np.array([choice_use(first, values) for values in own_q]),
+        "use": choice_use(first, own_q),
         "shared": describe_setting(subjects, episodes[0], q, typical) | {"networks": networks},
         "outcome_of": outcome_of,
         "brief": _brief,
