@@ -4,9 +4,11 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from gdqn.inspector.diagnoses.finding import FEWEST_DECISIONS, Finding, listed, locate
 from gdqn.inspector.episodes import Episode
+from gdqn.inspector.inputs import as_vectors
 from gdqn.inspector.subject import Subject
 
 # A habit counts if it fills half an episode and at least SHORT steps, or else LONG steps.
@@ -35,11 +37,11 @@ def stuck(episodes: Sequence[Episode], subject: Subject) -> Finding | None:
     found = list(_fruitless_stretches(episodes, whole_actions, _repeats))
     if not found:
         return _always_the_same(episodes, subject)
-    episode, start, length, _ = max(found, key=lambda stretch: stretch.length)
+    episode, start, length, _ = found[0]
     action = subject.name_of(subject.chosen(episode.q[start]))
     sentence = (
         f"It gets stuck in {len(found):,} of {len(episodes):,} episodes: it repeats “{action}” "
-        f"for {length:,} steps and gains nothing."
+        f"for {length:,} steps and gets nowhere."
     )
     advice = "Check that its inputs show what is in its way, and that standing still has a cost."
     return Finding("stuck", sentence, advice, episode, start)
@@ -50,12 +52,12 @@ def dithering(episodes: Sequence[Episode], subject: Subject) -> Finding | None:
     found = list(_fruitless_stretches(episodes, lambda x: choices.greedy(x.q), _alternates))
     if not found:
         return None
-    episode, start, length, branch = max(found, key=lambda stretch: stretch.length)
+    episode, start, length, branch = found[0]
     pair = np.unique(choices.greedy(episode.q[start : start + length])[:, branch])
     sentence = (
         f"It dithers in {len(found):,} of {len(episodes):,} episodes: it switches between "
-        f"{listed([choices.names[choice] for choice in pair])} for {length:,} steps and gains "
-        "nothing."
+        f"{listed([choices.names[choice] for choice in pair])} for {length:,} steps and gets "
+        "nowhere."
     )
     advice = "Train for longer, or give it a memory with --set history=4."
     return Finding("dithering", sentence, advice, episode, start)
@@ -82,7 +84,7 @@ def _always_the_same(episodes: Sequence[Episode], subject: Subject) -> Finding |
     chosen = subject.chosen(np.concatenate([episode.q for episode in episodes]))
     actions, counts = np.unique(chosen, axis=0, return_counts=True)
     share, has_a_choice = counts.max() / len(chosen), len(subject.action_names) > 1
-    if len(chosen) < SHORT or share < NEARLY_ALWAYS or episodes[0].is_success or not has_a_choice:
+    if len(chosen) < SHORT or share < NEARLY_ALWAYS or _went_well(episodes[0]) or not has_a_choice:
         return None
     action = actions[counts.argmax()]
     sentence = f"It is stuck on “{subject.name_of(action)}”: that is {share:.0%} of its decisions."
@@ -95,15 +97,43 @@ def _fruitless_stretches(
     episodes: Sequence[Episode], actions_of: Callable[[Episode], np.ndarray], habit: Habit
 ) -> Iterator[Stretch]:
     """The longest of each episode that has one. `actions_of` gives [step, branch]."""
+    longest = max(len(episode.q) for episode in episodes)
     for episode in episodes:
-        if episode.is_success or len(episode.q) < SHORT:
+        if _went_well(episode) or len(episode.q) < SHORT:
             continue
-        is_fruitless = episode.rewards <= 0
+        # A stock game does not say when time ran out, but those are its longest episodes.
+        dragged_on = episode.is_truncated or len(episode.q) >= min(0.95 * longest, LONG)
+        is_fruitless = _revisits(episode) | (dragged_on & _gains_nothing(episode))
         runs = [_longest_run(habit(column) & is_fruitless) for column in actions_of(episode).T]
         branch = int(np.argmax([length for _, length in runs]))
         start, length = runs[branch]
         if length >= np.clip(len(episode.q) / 2, SHORT, LONG):
             yield Stretch(episode, start, length, branch)
+
+
+def _went_well(episode: Episode) -> bool:
+    if episode.is_success is None:
+        return bool(episode.rewards[-1] > 0 and not episode.is_truncated)
+    return episode.is_success
+
+
+def _revisits(episode: Episode) -> np.ndarray:
+    """For each step, whether it saw just what one of the last few saw."""
+    seen = as_vectors(episode.observations)
+    is_old = np.zeros(len(seen), bool)
+    for age in range(1, 2 * MAX_HOLD + 1):
+        is_old[age:] |= (seen[age:] == seen[:-age]).all(axis=1)
+    return is_old
+
+
+def _gains_nothing(episode: Episode) -> np.ndarray:
+    """For each step, whether the reward so far is no higher than it lately was.
+
+    A reward for coming closer is paid and taken back as an agent goes to and fro.
+    """
+    so_far = np.pad(episode.rewards, (2 * MAX_HOLD, 0)).cumsum()
+    lately = sliding_window_view(so_far[:-1], 2 * MAX_HOLD).max(axis=1)
+    return np.asarray(so_far[2 * MAX_HOLD :] <= lately + 1e-6)
 
 
 def _repeats(actions: np.ndarray) -> np.ndarray:

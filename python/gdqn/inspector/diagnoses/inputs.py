@@ -28,7 +28,7 @@ def constant(episodes: Sequence[Episode], subject: Subject) -> Finding | None:
         else f"The inputs {names} never change"
     )
     sentence = f"{subject_words} in {len(seen):,} decisions."
-    advice = "Either the sensor is broken, or the agent never gets to where it would change."
+    advice = "That is harmless if the game never varies it. Otherwise a sensor is broken."
     return Finding("constant_input", sentence, advice, episodes[0], 0)
 
 
