@@ -13,7 +13,7 @@ const CAMERA_PROPERTIES: Array[String] = [
 var mark := []
 
 var _camera := Camera3D.new()
-var _borrowed_lights: Array[RID] = []
+var _borrowed_lights: Array[Light3D] = []
 var _borrowed_layers: Array[RID] = []
 
 
@@ -128,9 +128,19 @@ func _borrow_lighting(window: Window) -> void:
 		_camera.environment = window.find_world_3d().environment
 	for light: Light3D in window.find_children("*", "Light3D", true, false):
 		if light.get_viewport() == window and light.is_visible_in_tree():
-			var copy := RenderingServer.instance_create2(light.get_base(), world_3d.scenario)
-			RenderingServer.instance_set_transform(copy, light.global_transform)
-			_borrowed_lights.append(copy)
+			_borrowed_lights.append(_copy_light(light))
+
+
+## Without its script or its children, which would become part of the game.
+func _copy_light(light: Light3D) -> Light3D:
+	var copy: Light3D = ClassDB.instantiate(light.get_class())
+	for property in ClassDB.class_get_property_list(light.get_class()):
+		if property["usage"] & PROPERTY_USAGE_STORAGE:
+			copy.set(property["name"], light.get(property["name"]))
+	copy.transform = light.global_transform
+	add_child(copy)
+	copy.force_update_transform()
+	return copy
 
 
 ## A layer, such as a background or the score, belongs to a viewport and not to its world.
@@ -149,7 +159,7 @@ func _borrow_layer(layer: CanvasLayer) -> void:
 
 func _give_back() -> void:
 	for light in _borrowed_lights:
-		RenderingServer.free_rid(light)
+		light.free()
 	for canvas in _borrowed_layers:
 		RenderingServer.viewport_remove_canvas(get_viewport_rid(), canvas)
 	_borrowed_lights.clear()
