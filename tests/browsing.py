@@ -1,4 +1,7 @@
-"""Opening the inspector's page in Chromium."""
+"""Opening the inspector's page in Chromium.
+
+Tests import this before it loads as a plugin: PYTEST_DONT_REWRITE
+"""
 
 import shutil
 from pathlib import Path

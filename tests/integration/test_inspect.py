@@ -8,17 +8,10 @@ from stable_baselines3 import DQN
 from typer.testing import CliRunner
 
 from gdqn import paths
-from gdqn.bridge.declaration import SHARED
-from gdqn.bridge.fleet import Fleet
-from gdqn.bridge.options import GameOptions
 from gdqn.bridge.vec_env import GodotVecEnv
 from gdqn.cli.app import app
-from gdqn.dqn.baselines import at_random
 from gdqn.dqn.loading import load_model
 from gdqn.errors import GdqnError
-from gdqn.inspector import survey
-from gdqn.inspector.episodes import record
-from gdqn.inspector.subject import Subject
 
 HIGHWAY = paths.MODELS / "highway" / "best_model.zip"
 
@@ -57,31 +50,3 @@ def test_a_plain_sb3_zip_gets_its_names_from_the_game_or_is_refused(gdqn):
     DQN("MlpPolicy", "CartPole-v1", buffer_size=1).save("pole")
     with pytest.raises(GdqnError, match="does not fit this game"):
         gdqn("inspect", "pole")
-
-
-def test_old_scenes_agree_with_what_the_players_met():
-    """A careless player, so that there are crashes, over several episodes and two processes."""
-    with Fleet(GameOptions(level="rush_hour", n_envs=4, n_parallel=2)) as fleet:
-        fleet.connect()
-        survey.start_survey(fleet)
-        actors = {SHARED: at_random(fleet.layouts[SHARED], [0])}
-        episodes = record(fleet, actors, SHARED, Subject.of_model(load_model(HIGHWAY)), 20, 0)
-        described = [
-            survey.describe_episode(fleet, x.agent, x.number, range(len(x.q))) for x in episodes
-        ]
-    assert any(episode.ending["outcome"] == "crash" for episode in episodes)
-    for episode, (board, scenes, sensed) in zip(episodes, described, strict=True):
-        first, radius = 0, board["player_radius"]
-        for step, scene in enumerate(scenes):
-            column, row = scene["player"]
-            own = first + scene["cells"].index(row * board["columns"] + column)
-            np.testing.assert_array_equal(sensed[own], episode.observations[step])
-            first += len(scene["cells"])
-            column, row = scene["next"]
-            speed = board["velocities"][row]
-            is_hit = any(
-                lane == row
-                and left + min(speed, 0) - radius < column < right + max(speed, 0) + radius
-                for lane, left, right in scene["vehicles"]
-            )
-            assert is_hit == (step == len(scenes) - 1 and episode.ending["outcome"] == "crash")

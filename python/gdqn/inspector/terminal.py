@@ -9,14 +9,12 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from gdqn.inspector.subject import Subject
-from gdqn.inspector.survey import Board, Scene
 from gdqn.inspector.verdict import action_use
 from gdqn.tabular.table import QTable
 from gdqn.tabular.text import policy_text, values_text
 
 LETTERS = "AB"
 BAR_WIDTH = 20
-CHARACTERS_PER_CELL = 3
 # Up to this many rows of a file are shown in full.
 MAX_FULL_ROWS = 5
 MAX_LISTED = 20
@@ -82,17 +80,9 @@ def whole_table(table: QTable) -> list[RenderableType]:
     return [plain(line).plain for line in text.split("\n")]
 
 
-def board_text(board: Board, scene: Scene) -> Text:
-    """The goal is at the top. @ is the player, ^ a tree, and a vehicle points its way."""
-    grain, velocities = CHARACTERS_PER_CELL, board["velocities"]
-    centres = (np.arange(board["columns"] * grain) + 0.5) / grain - 0.5
-    grid = np.array([list((" . " if speed else "   ") * board["columns"]) for speed in velocities])
-    grid[-1] = "="
-    for row, left, right in scene["vehicles"]:
-        grid[row, (left <= centres) & (centres <= right)] = ">" if velocities[row] > 0 else "<"
-    for (column, row), mark in [*((tree, "^") for tree in board["trees"]), (scene["player"], "@")]:
-        grid[row, column * grain + grain // 2] = mark
-    text = Text("\n".join(f"|{''.join(row)}|" for row in grid[::-1]), no_wrap=True)
+def board_text(board: str) -> Text:
+    """A game's own drawing in characters, coloured as CrossTheRoad uses them."""
+    text = Text("\n", no_wrap=True).join(map(plain, board.split("\n")))
     for pattern, style in (("[<>]+", "red"), (r"\^", "green"), ("@", "bold yellow")):
         text.highlight_regex(pattern, style)
     return text

@@ -43,7 +43,7 @@ class Walk:
         self._total_reward = 0.0
 
     def play(self, fleet: Fleet, actors: Mapping[str, Actor], name: str) -> None:
-        self._fleet, self._has_board = fleet, survey.start_survey(fleet)
+        self._fleet, self._behavior = fleet, name
         follower = Actor(self._player.heads, self._values, self._player.layout)
         rollout = Rollout(fleet, {**actors, name: follower}, fleet.options.seed)
         with suppress(Quit):
@@ -71,14 +71,15 @@ class Walk:
         seen, masks = stacked([observation]), None if mask is None else mask[None]
         q = np.concatenate([x.q_values(seen, masks) for x in self._subjects])
         title, *parts = terminal.decision(f"Step {step + 1}", flat_inputs(seen)[0], q, player)
-        if self._has_board:
-            board, scenes, _ = survey.describe_episode(self._fleet, 0, 0, [step])
-            parts = [terminal.board_text(board, scenes[0]), "", *parts]
+        greedy = player.heads.best(q[:1])[0]
+        assert self._agent is not None
+        if board := survey.text_board(self._fleet, self._behavior, self._agent, greedy):
+            parts = [terminal.board_text(board), "", *parts]
         self.observations.append(observation)
         self.masks += [] if mask is None else [mask]
         for part in (title, *parts, ""):
             self._show(part)
-        choices = self._choose(player.heads.best(q[:1])[0], mask)
+        choices = self._choose(greedy, mask)
         self._taken = player.heads.outputs(choices[None])[0]
         self._taken_value = float(player.outputs(seen)[0, self._taken].mean())
         self._best_value = float(q[0].max())

@@ -3,12 +3,12 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 import torch
-from gdqn.inspector.frames import steps_by_interest
 
 from gdqn.bridge.decisions import Ending
 from gdqn.dqn.heads import Heads
 from gdqn.inspector.attribution import closest_rivals, explain
 from gdqn.inspector.episodes import Episode, Hindsight, look_back, value_after, worst_first
+from gdqn.inspector.steps import steps_by_interest
 from gdqn.inspector.verdict import action_use, calibrate
 
 Q = np.array([[1.0, 0.0], [0.0, 2.0], [0.5, -3.0]])

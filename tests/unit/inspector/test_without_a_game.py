@@ -11,14 +11,11 @@ import torch
 from stable_baselines3 import DQN
 from typer.testing import CliRunner
 
-from gdqn.bridge.actions import ActionKey
-from gdqn.bridge.layout import Layout, ObservationKey
 from gdqn.cli.app import app
-from gdqn.dqn.card import Card
-from gdqn.dqn.model import Model
 from gdqn.errors import GdqnError
-from gdqn.inspector.subject import Subject
 from gdqn.tabular.table import QTable, save_table
+from handmade import random_model
+from support import layout_of, save_model
 
 SEEN = np.random.default_rng(0).normal(size=(20_000, 4)).astype(np.float32)
 
@@ -102,13 +99,18 @@ def test_names_cannot_steer_the_terminal(table, more):
     assert "\x1b" not in text
 
 
-def test_a_camera_model_is_refused():
-    layout = Layout(
-        observations=(ObservationKey(key="camera_2d", kind="camera", shape=(3, 36, 36)),),
-        action_keys=(ActionKey(key="move", kind="discrete", size=2),),
+def test_a_camera_model_needs_its_game(gdqn, stranger):
+    eye = {"eye_2d": {"size": [3, 36, 36], "space": "box"}}
+    save_model(
+        "eyes.zip", random_model(layout_of({"go": {"size": 2, "action_type": "discrete"}}, eye))
     )
-    with pytest.raises(GdqnError, match="sees through a camera"):
-        Subject.of_model(Model(Path("eyes.zip"), None, 0.9, 0, Card(layout=layout)))
+    with pytest.raises(GdqnError, match="--obs reads no images"):
+        gdqn("inspect", "eyes.zip", "--obs", "one.npy")
+
+
+def test_a_tables_ties_are_printed_as_ties(table):
+    Path("states.csv").write_text("1\n")
+    assert re.findall("tie|greedy", printed("q.json", "--obs", "states.csv")) == ["tie", "tie"]
 
 
 @pytest.mark.parametrize(

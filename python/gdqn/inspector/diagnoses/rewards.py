@@ -38,14 +38,14 @@ def inflated_values(episodes: Sequence[Episode], subject: Subject) -> Finding | 
 
 
 def outweighed_goal(episodes: Sequence[Episode], _subject: Subject) -> Finding | None:
-    """The goal's reward is what the last step of a success pays."""
+    """The goal's reward is what the last step of a success pays beyond a usual step."""
     won = [episode for episode in episodes if episode.is_success]
     lost = [episode for episode in episodes if not episode.is_success]
     if not won:
         return _farmed(lost)
-    goal = float(np.mean([episode.rewards[-1] for episode in won]))
+    goal = float(np.mean([_bonus(episode.rewards) for episode in won]))
     for name in part_names(episodes):
-        at_goal = np.mean([episode.reward_parts.get(name, [0])[-1] for episode in won])
+        at_goal = np.mean([_bonus(episode.reward_parts.get(name, np.zeros(1))) for episode in won])
         in_successes = mean_part(won, name)
         if goal <= 0 or at_goal >= goal / 2:
             continue
@@ -61,6 +61,10 @@ def outweighed_goal(episodes: Sequence[Episode], _subject: Subject) -> Finding |
                 f"{start}: it comes to {in_successes:+,.3g} an episode.", won, name
             )
     return None
+
+
+def _bonus(paid: np.ndarray) -> float:
+    return float(paid[-1] - (np.median(paid[:-1]) if len(paid) > 1 else 0))
 
 
 def _farmed(episodes: Sequence[Episode]) -> Finding | None:
