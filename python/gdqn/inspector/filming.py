@@ -17,11 +17,10 @@ from gdqn.bridge.watched import Look, Moment, Watched
 from gdqn.dqn.actor import Actor
 from gdqn.dqn.evaluation import Evaluation
 from gdqn.inspector.episodes import Episode, record, worst_first
-from gdqn.inspector.shot_list import FEWEST_STEPS, failures_and_successes, share_steps
+from gdqn.inspector.shot_list import FEWEST_STEPS, MAX_PICTURES, failures_and_successes, share_steps
 from gdqn.inspector.sketches import Sketch, ask_for_sketches, with_values
 from gdqn.inspector.subject import Subject
 
-MAX_PICTURES = 500
 MAX_SKETCHED_EPISODES, MAX_SKETCHES = 200, 10_000
 # Of all sketches together, as the game sends them.
 MAX_SKETCH_CHARACTERS = 150_000_000

@@ -7,7 +7,10 @@ import numpy as np
 
 from gdqn.inspector.episodes import Episode, worst_first
 
-MAX_FAILURES, MAX_SUCCESSES = 12, 3
+MAX_PICTURES = 500
+# More failures than this get pictures only if none of their steps need be left out.
+SURE_FAILURES = 12
+MAX_SUCCESSES = 3
 # Where episodes must be thinned out, a failure keeps this many times as many steps.
 FAILURE_WEIGHT = 3
 # The start, the fall and the end.
@@ -30,7 +33,10 @@ def failures_and_successes(episodes: Sequence[Episode]) -> list[Episode]:
     successes = [episode for episode in ordered if not is_failure(episode, extremes)]
     # With no failure to show, the weakest success says the most.
     weakest = [] if failures else successes[:-MAX_SUCCESSES][:1]
-    return failures[:MAX_FAILURES] + weakest + successes[-MAX_SUCCESSES:]
+    successes = weakest + successes[-MAX_SUCCESSES:]
+    room = MAX_PICTURES - sum(len(episode.q) for episode in successes)
+    fitting = bisect(np.cumsum([len(episode.q) for episode in failures]).tolist(), room)
+    return failures[: max(SURE_FAILURES, fitting)] + successes
 
 
 def share_steps(episodes: Sequence[Episode], room: int) -> list[set[int]]:

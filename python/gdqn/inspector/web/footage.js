@@ -63,11 +63,11 @@ const showFootage = (() => {
     });
   }
 
-  // Few characters, so that it fits a cell: .53, -1.2, 340, 12k.
+  // Few characters, so that it fits a cell: .53, 1.42, -1.2, 340, 12k.
   function brief(value) {
     const size = Math.abs(value);
     if (size >= 999.5) return value.toLocaleString("en", { notation: "compact", maximumSignificantDigits: 2 }).replace("K", "k");
-    return value.toFixed(size < 0.995 ? 2 : size < 9.95 ? 1 : 0).replace(/^(-?)0\./, "$1.");
+    return value.toFixed(value > -0.995 && value < 9.995 ? 2 : size < 9.95 ? 1 : 0).replace(/^(-?)0\./, "$1.");
   }
 
   function outlined(kind, [x, y, width, height]) {
@@ -79,7 +79,7 @@ const showFootage = (() => {
   function worth(area, value, scale, words, kind = "", lowered = 0) {
     const [x, y, width, height] = area;
     const strength = value === null ? 0 : 8 + 57 * Math.min(Math.abs(value) / scale || 0, 1) ** 2;
-    const size = Math.min(NUMBER_SIZE * width, 0.6 * height, (1.6 * width) / words.length);
+    const size = Math.min(NUMBER_SIZE * width, 0.6 * height, (1.5 * width) / words.length);
     return svg("g", { class: `worth ${value < 0 ? "bad" : "good"} ${kind}`, style: `--strength: ${strength}%` },
       outlined("", area), label(x + width / 2, y + height * (0.5 + lowered), size, words));
   }
