@@ -100,7 +100,7 @@ def _play(
         findings += examine(plays)
         facts |= {"steps": game.steps, "behaviors": _behaviors(game, fleet)}
         facts["unchecked"] = unsettled(plays)
-        config = resolve_connected(chosen | {"n_envs": fleet.options.n_envs}, fleet.profile)
+        config = resolve_connected(chosen | {"n_envs": fleet.options.n_envs}, fleet)
         facts["cost"] = cost.measure_cost(config, fleet, game.seconds / game.steps)
     findings += cost.findings(facts["cost"], fleet)
 

@@ -129,7 +129,7 @@ def _base_config(chosen: dict[str, Any], godot: Path | None) -> TrainConfig:
         raise GdqnError("A sweep starts the game for each trial. Give --project or --env-path.")
     with Fleet(resolve(chosen | {"n_parallel": 1}), godot, note) as fleet:
         fleet.connect()
-        return resolve_connected(chosen, fleet.profile)
+        return resolve_connected(chosen, fleet)
 
 
 def _sweep(

@@ -152,7 +152,7 @@ def _prepare(
     settled = {"n_envs": fleet.options.n_envs}
     if not fleet.profile.independent_agents and not fleet.options.editor:
         settled["n_parallel"] = len(fleet.games)  # It decides how many agents there are.
-    config = resolve_connected(chosen | settled, fleet.profile)
+    config = resolve_connected(chosen | settled, fleet)
     games = stack.enter_context(bridged(fleet, config.bridge))
     if checkpoint:
         run = resumed_run(checkpoint, config, fleet, games, has_new_budget, note)

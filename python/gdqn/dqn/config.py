@@ -7,7 +7,7 @@ from typing import Annotated, Any, ClassVar, Literal
 from pydantic import BeforeValidator, Field
 
 from gdqn import bundled, paths
-from gdqn.bridge.declaration import Profile
+from gdqn.bridge.fleet import Fleet
 from gdqn.bridge.options import Bins, GameOptions, level_id
 from gdqn.errors import GdqnError, suggest
 from gdqn.settings import (
@@ -23,7 +23,7 @@ from gdqn.settings import (
     validated,
 )
 
-OUTSIDE_GAME = "outside_game"
+OUTSIDE_GAME, CAMERA_GAME = "outside_game", "camera_game"
 # Under `train_freq: auto`, how often each transition is replayed on average. Many agents make
 # steps cheap, so beyond FEW_AGENTS the ratio falls with their number.
 REPLAY_RATIO, LOWEST_REPLAY_RATIO, FEW_AGENTS = 16, 4, 32
@@ -180,10 +180,13 @@ def resolve(chosen: Mapping[str, Any], is_bundled: bool = True) -> TrainConfig:
     return config.model_copy(update={"normalize_rewards": True})
 
 
-def resolve_connected(chosen: Mapping[str, Any], profile: Profile) -> TrainConfig:
-    """Once the game has said what it is, the config can name its level."""
+def resolve_connected(chosen: Mapping[str, Any], fleet: Fleet) -> TrainConfig:
+    """Once the game has said what it is, the config can name its level and suit its cameras."""
+    profile = fleet.profile
     level = {"level": chosen.get("level") or profile.level} if profile.level else {}
-    return resolve({**chosen, **level}, profile.name == bundled.NAME)
+    has_camera = any(layout.cameras for layout in fleet.layouts.values())
+    camera = read_values(_shipped()[CAMERA_GAME]) if has_camera else {}
+    return resolve({**camera, **chosen, **level}, profile.name == bundled.NAME)
 
 
 def _shipped() -> dict[str, Path]:

@@ -1,5 +1,7 @@
 """What the outside game's config adds to SB3's DQN."""
 
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 import torch
@@ -8,9 +10,10 @@ from hypothesis import strategies as st
 
 from corridor import corridors
 from gdqn import Learner
+from gdqn.bridge.declaration import Profile
 from gdqn.dqn import decay, dueling
 from gdqn.dqn.axes import FineSteps
-from gdqn.dqn.config import LearnerConfig, resolve
+from gdqn.dqn.config import LearnerConfig, resolve, resolve_connected
 from gdqn.dqn.exploration import RandomActions
 from gdqn.dqn.folding import Layer, Weights
 from gdqn.dqn.heads import Heads
@@ -91,3 +94,12 @@ def test_snapshots_fall_on_round_numbers(steps, mark):
 @pytest.mark.parametrize(("agents", "train_freq"), [(1, 16), (32, 16), (64, 32), (4_000, 64)])
 def test_many_agents_replay_each_transition_less_often(agents, train_freq):
     assert resolve({}, is_bundled=False).for_learner(agents).train_freq == train_freq
+
+
+def test_a_camera_lowers_the_default_rate_but_not_a_chosen_one():
+    def rate(cameras, **chosen):
+        layouts = {"agent": SimpleNamespace(cameras=cameras)}
+        fleet = SimpleNamespace(profile=Profile(), layouts=layouts)
+        return resolve_connected(chosen, fleet).learning_rate
+
+    assert (rate([]), rate(["view"]), rate(["view"], learning_rate=0.5)) == (3e-3, 1e-3, 0.5)

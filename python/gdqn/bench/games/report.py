@@ -9,20 +9,23 @@ from matplotlib.figure import Figure
 
 from gdqn import atomic
 from gdqn.bench.curves import COLOURS
-from gdqn.bench.games.standings import Standing, standings
+from gdqn.bench.games.standings import PEER_NAMES, Standing, standings
 from gdqn.bench.results import Suite
 from gdqn.bench.tables import NAMES, markdown
 
 COLUMNS = 3
-CONTENDERS = ("gdqn", "sb3_ppo", "sb3_sac")
+CONTENDERS = ("gdqn", *PEER_NAMES)
 
 
 def table(suite: Suite) -> str:
     seconds, steps = (suite["conditions"][key] for key in ("seconds", "steps"))
-    header = ["Game", "Seeds", "Random", "Authors", f"PPO, {seconds:g} s", f"SAC, {seconds:g} s"]
-    header += [f"gdqn, {seconds:g} s", "Seconds to the best peer's score", "Times sooner"]
-    header += [f"Share at {steps:,} steps", "Cores in use"]
-    return markdown(header, map(_row, standings(suite)))
+    games = standings(suite)
+    scores = markdown(["Score", "Random", "PPO", "SAC", "gdqn", "Authors"], map(_scores, games))
+    header = ["gdqn", "Seeds", "Seconds to the peer's score", "Times sooner", "Share", "Cores used"]
+    caption = (
+        f"The scores are those after {seconds:g} s, and the share is taken at {steps:,} steps."
+    )
+    return "\n\n".join([scores, markdown(header, map(_race, games)), caption])
 
 
 def draw_games(path: Path, suite: Suite) -> None:
@@ -52,16 +55,20 @@ def _draw_game(axes: Axes, standing: Standing) -> None:
     axes.grid(alpha=0.25)
 
 
-def _row(standing: Standing) -> list[str]:
+def _scores(standing: Standing) -> list[str]:
+    peers = map(standing.final_score, PEER_NAMES)
+    ours = standing.score_at("seconds", standing.seconds) if "gdqn" in standing.runs else None
+    scores = [standing.random, *peers, ours, standing.authors]
+    return [_as_text(standing.game), *(_figure(score, ",.1f") for score in scores)]
+
+
+def _race(standing: Standing) -> list[str]:
     runs, took = standing.runs, standing.seconds_to_peer
     seeds = min((len(runs[name]) for name in CONTENDERS if name in runs), default=0)
-    ours = standing.score_at("seconds", standing.seconds) if "gdqn" in runs else None
-    scores = [standing.random, standing.authors, *map(standing.final_score, CONTENDERS[1:]), ours]
     race = [_figure(took, ".0f"), _figure(standing.times_sooner, ".1f")]
     return [
         _as_text(standing.game),
         str(seeds),
-        *(_figure(score, ",.1f") for score in scores),
         *(["never", ""] if took == math.inf else race),
         _figure(standing.share, ".2f"),
         _figure(standing.cores_in_use, ".2f"),
