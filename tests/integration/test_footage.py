@@ -2,7 +2,6 @@
 
 import base64
 import io
-import shutil
 import time
 from pathlib import Path
 
@@ -18,7 +17,6 @@ from gdqn import paths
 from gdqn.bridge.declaration import SHARED
 from gdqn.bridge.fleet import Fleet
 from gdqn.bridge.options import GameOptions
-from gdqn.dqn.baselines import at_random
 from gdqn.dqn.evaluation import Evaluation
 from gdqn.dqn.loading import load_model
 from gdqn.engine import export_game

@@ -144,11 +144,14 @@ def test_only_unnamed_inputs_get_the_hint(plain_page, page_of, visit):
 
 
 def test_an_episode_and_step_can_be_linked_to(plain_page, visit):
-    page = visit(plain_page)
+    page = visit(plain_page, permissions=["clipboard-read", "clipboard-write"])
     page.click(".open >> nth=4")
     expect(page.locator("#episodes li").nth(4)).to_have_attribute("aria-current", "true")
     page.keyboard.press("ArrowRight")
     page.wait_for_url("**#episode=5&step=2")
+    page.click("#link")
+    expect(page.locator("#link")).to_have_text("Copied")
+    assert page.evaluate("navigator.clipboard.readText()") == page.url
     page.reload()
     expect(page.locator("#position")).to_have_text("Step 2 of 40")
     expect(page.locator("#episodes li").nth(4)).to_have_attribute("aria-current", "true")

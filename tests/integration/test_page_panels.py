@@ -49,6 +49,7 @@ def test_edited_inputs_give_q_nets_values_for_both_models(gdqn, visit):
     shown = numbers(page, "#q .value")
     np.testing.assert_allclose(shown.reshape(5, 2).T, np.array(q), atol=1e-4, rtol=0)
     assert np.abs(shown - before).max() > 0.01
+    expect(page.locator("#whatif")).to_contain_text(f"and is {q[0].max():.3f}. B ")
     page.keyboard.press("ArrowRight")
     expect(page.locator("#position")).to_have_text("Observation 1")
     page.click("#undo")

@@ -11,9 +11,11 @@ import numpy as np
 import torch
 
 from gdqn.dqn.heads import Heads
-from gdqn.inspector.subject import BATCH
+from gdqn.inspector.subject import BATCH, CAMERA_BATCH
 
 POINTS_ON_THE_LINE = 64
+# A pass through a CNN costs far more, and its shares are only shown as a blurred image.
+POINTS_WITH_A_CAMERA = 16
 
 QFunction = Callable[[torch.Tensor], torch.Tensor]
 
@@ -50,16 +52,17 @@ def explain(
     observations: np.ndarray,
     typical: np.ndarray,
     rivals: np.ndarray,
-    batch_size: int = BATCH,
+    has_camera: bool = False,
 ) -> Reasons:
     """`rivals` has the two outputs to compare for each observation."""
     ends, start = torch.as_tensor(observations), torch.as_tensor(typical, dtype=torch.float32)
     with torch.no_grad():
         q, typical_q = q_net(ends), q_net(start[None])
     pairs = torch.as_tensor(rivals)
-    size = batch_size // POINTS_ON_THE_LINE
+    count = POINTS_WITH_A_CAMERA if has_camera else POINTS_ON_THE_LINE
+    size = (CAMERA_BATCH if has_camera else BATCH) // count
     shares = [
-        _shares(q_net, start, *part)
+        _shares(q_net, start, *part, count)
         for part in zip(ends.split(size), pairs.split(size), strict=True)
     ]
     lead, typical_lead = (_lead(values, pairs).numpy() for values in (q, typical_q.expand_as(q)))
@@ -68,11 +71,11 @@ def explain(
 
 
 def _shares(
-    q_net: QFunction, start: torch.Tensor, ends: torch.Tensor, pairs: torch.Tensor
+    q_net: QFunction, start: torch.Tensor, ends: torch.Tensor, pairs: torch.Tensor, count: int
 ) -> torch.Tensor:
-    along = (torch.arange(POINTS_ON_THE_LINE) + 0.5) / POINTS_ON_THE_LINE
+    along = (torch.arange(count) + 0.5) / count
     points = (start + along[:, None, None] * (ends - start)).requires_grad_()
-    leads = _lead(q_net(points.flatten(0, 1)), pairs.repeat(POINTS_ON_THE_LINE, 1))
+    leads = _lead(q_net(points.flatten(0, 1)), pairs.repeat(count, 1))
     (slopes,) = torch.autograd.grad(leads.sum(), points)
     return slopes.mean(dim=0) * (ends - start)
 

@@ -11,6 +11,7 @@ import numpy as np
 from gdqn.dqn.score import outcome_of
 from gdqn.inspector.comparison import Comparison, paired
 from gdqn.inspector.diagnoses import Finding, diagnose
+from gdqn.inspector.diagnoses.finding import FEWEST_DECISIONS
 from gdqn.inspector.episodes import Episode, worst_first
 from gdqn.inspector.figures import Figures, choice_use
 from gdqn.inspector.footage import Footage
@@ -22,7 +23,7 @@ from gdqn.inspector.subject import Subject
 from gdqn.inspector.weights import page_network
 
 # The footage has a budget of its own.
-MAX_PACKED_BYTES = 5_800_000
+MAX_PACKED_BYTES = 5_500_000
 # Of that, the networks may take this share.
 NETWORKS_SHARE = 0.5
 
@@ -85,7 +86,7 @@ def _content(tab: Tab, share: float) -> dict[str, Any]:
     return {
         **vars(tab),
         "listed": listed,
-        "packed": packed_to_fit(make_reels(listed, findings, subjects, typical), room),
+        "packed": packed_to_fit(make_reels(listed, needed, findings, subjects, typical), room),
         "findings": findings,
         "figures": [Figures(own) for own in own_episodes],
         "counterparts": dict(paired(episodes, tab.compared)),
@@ -96,6 +97,7 @@ def _content(tab: Tab, share: float) -> dict[str, Any]:
         "outcome_of": outcome_of,
         "brief": _brief,
         "choices_shown": MAX_CHOICES_SHOWN,
+        "fewest_decisions": FEWEST_DECISIONS,
         "rows_shown": MAX_ROWS_OF_A_FILE,
     }
 

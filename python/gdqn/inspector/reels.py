@@ -19,7 +19,7 @@ MAX_EPISODES = 200
 MAX_TRACK_STEPS = 100_000
 MAX_FRAMES = 10_000
 # Explaining an image takes many passes through a CNN.
-MAX_CAMERA_FRAMES = 400
+MAX_CAMERA_FRAMES = 600
 MAX_ROWS_OF_A_FILE = 2_000
 # The fall, the end and the start.
 MIN_FRAMES = 3
@@ -72,12 +72,12 @@ def choose_listed(
 
 def make_reels(
     listed: Sequence[Episode],
+    needed: Sequence[Episode],
     findings: Sequence[Finding],
     subjects: Sequence[Subject],
     typical: np.ndarray,
 ) -> list[Reel]:
-    with_findings = {finding.episode for finding in findings}
-    weights = [_weight(x, rank < WORST_FEW, x in with_findings) for rank, x in enumerate(listed)]
+    weights = [_weight(x, rank < WORST_FEW, x in needed) for rank, x in enumerate(listed)]
     lengths = [len(episode.q) for episode in listed]
     allowances = _allowances(weights, lengths, _room(listed[0], subjects[0]))
     reels = []
@@ -112,10 +112,10 @@ def _room(episode: Episode, subject: Subject) -> int:
     return MAX_FRAMES if episode.hindsight else MAX_ROWS_OF_A_FILE
 
 
-def _weight(episode: Episode, is_among_worst: bool, has_finding: bool) -> int:
+def _weight(episode: Episode, is_among_worst: bool, is_needed: bool) -> int:
     if episode.is_success:
-        return FAILURE_WEIGHT if has_finding else 1
-    return WORST_WEIGHT if is_among_worst or has_finding else FAILURE_WEIGHT
+        return FAILURE_WEIGHT if is_needed else 1
+    return WORST_WEIGHT if is_among_worst or is_needed else FAILURE_WEIGHT
 
 
 def _allowances(weights: list[int], lengths: list[int], room: int) -> list[int]:

@@ -112,7 +112,7 @@ def _reasons(
         as_vectors(seen),
         typical,
         closest_rivals(q, subject.heads),
-        subject.batch_size,
+        has_camera=bool(subject.camera_keys),
     )
     by_key = from_vectors(reasons.shares, seen)
     of_cameras = [x.sum(axis=(1, 2, 3)) for x in images_of(by_key, subject.camera_keys).values()]

@@ -48,7 +48,8 @@ function drawChanges() {
   const sentences = frame.chosen.map((choices, subject) => {
     const [now, before] = [choices, observed.chosen[subject]].map(actionName);
     const who = frame.chosen.length > 1 ? "AB"[subject] : "It";
-    return now === before ? `${who} still takes ${now}.` : `${who} now takes ${now}, not ${before}.`;
+    const [value, was] = [frame, observed].map(({ q }) => brief(Math.max(...q[subject].map((own) => own ?? -Infinity)), 3));
+    return `${who} ${now === before ? `still takes ${now}` : `now takes ${now}, not ${before}`}: Q was ${was}, and is ${value}.`;
   });
   drawQ(byId("q"), frame);
   fields.forEach((field, input) => field.classList.toggle("changed", changes.has(input)));

@@ -1,6 +1,6 @@
 // Draws the tables of one step.
 
-const Q_DECIMALS = shared.valueScale < 1000 ? 5 : 2;
+const qText = (value) => (Math.abs(value) < 1000 ? value.toFixed(5) : brief(value));
 
 const cell = (content, kind = "") => html("td", { class: kind }, content);
 const nameCell = (...content) => html("td", {}, ...content);
@@ -32,7 +32,7 @@ function drawQ(table, { actions, q, chosen }) {
       const swatch = byId("episodes") ? html("i", { class: "swatch", style: `background: ${colourOf(choice)}` }) : "";
       const cells = value === null ? [cell(""), cell(shared.tables.length ? "none" : "masked", "quiet"), cell("")] : [
         bar(value, low, high, kind),
-        cell(value.toFixed(Q_DECIMALS), `value ${kind}`),
+        cell(qText(value), `value ${kind}`),
         cell(isTie ? "tie" : isGreedy ? "greedy" : signed(value - best), "quiet"),
       ];
       return html("tr", { class: `${TINTS[subject]} ${value === null ? "masked" : ""}` },
@@ -42,6 +42,7 @@ function drawQ(table, { actions, q, chosen }) {
     return title ? [html("tr", {}, html("th", { class: "branch", colspan: 3 + q.length }, title)), ...rows] : rows;
   };
   const columns = ["name", ...(q.length > 1 ? ["letter"] : []), "", "number", "gap"];
+  table.style.setProperty("--digits", Math.max(...all.map((value) => qText(value).length)));
   table.replaceChildren(
     html("colgroup", {}, ...columns.map((kind) => html("col", { class: kind }))),
     ...shared.branches.flatMap(rowsOf));

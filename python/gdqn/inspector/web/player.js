@@ -29,7 +29,7 @@ function show(wanted) {
   const frame = reel.frames.get(position);
   byId("scrubber").value = position;
   drawCursor();
-  byId("link").href = addressOf(reel.index, position);
+  Object.assign(byId("link"), { href: addressOf(reel.index, position), textContent: "Copy link" });
   byId("position").textContent =
     reel.outcome !== null ? `Step ${position + 1} of ${reel.length}`
     : shared.tables.length && frame ? `State ${frame.observation[0]}` : `Observation ${position + 1}`;
@@ -138,6 +138,12 @@ function listenToTimeline(timeline) {
   timeline.onclick = follow;
 }
 
+async function copyLink(event) {
+  event.preventDefault();
+  await navigator.clipboard.writeText(event.target.href);
+  event.target.textContent = "Copied";
+}
+
 async function followAddress() {
   clearTimeout(addressTimer);
   const place = addressedPlace();
@@ -158,6 +164,7 @@ async function start() {
     item.querySelector(".open").onclick = () => openEpisode(index);
     item.querySelector(".fall").onclick = () => openEpisode(index, "fall");
   });
+  byId("link").onclick = copyLink;
   byId("scrubber").oninput = (event) => seek(Number(event.target.value));
   listenToTimeline(byId("timeline"));
   // A phone's keyboard resizes the window, and must not undo what is being typed.
