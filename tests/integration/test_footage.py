@@ -27,6 +27,8 @@ from gdqn.inspector.episodes import record
 from gdqn.inspector.footage import shoot
 from gdqn.inspector.subject import Subject
 
+pytest_plugins = ["browsing"]
+
 GAMES = Path(__file__).parents[1] / "games"
 FILMED = GAMES / "filmed"
 CONNECT_FOUR = "res://examples/connect_four/connect_four.tscn"
@@ -126,16 +128,29 @@ def test_a_game_that_does_not_repeat_gets_new_episodes(model, binary, display, d
         np.testing.assert_allclose(shown, episode.observations[:, 0], atol=ACCURACY)
 
 
-def test_pictures_change_no_score_and_a_page_says_how_to_get_them(
-    gdqn, model, binary, display, monkeypatch
+def test_the_page_keeps_pictures_in_step_and_they_change_no_score(
+    gdqn, model, binary, display, monkeypatch, visit
 ):
     game = [model, "--env-path", binary, "--episodes", 4, "--set", "n_parallel=1"]
     filmed = gdqn("inspect", *game, "--html", "filmed.html")
-    assert 'id="picture"' in Path("filmed.html").read_text()
+    page = visit("filmed.html")
+    page.keyboard.press("Home")
+    shown = []
+    for step in range(6):
+        page.wait_for_selector(f'#footage[data-shows="0 {step}"]')
+        webp = base64.b64decode(page.get_attribute("#picture", "src").partition(",")[2])
+        shown.append(square_in(Image.open(io.BytesIO(webp))))
+        page.keyboard.press("ArrowRight")
+    episodes = np.reshape(filmed["observations"], (4, 6))
+    assert np.abs(episodes - shown).max(axis=1).min() < ACCURACY
+    last_decision = page.get_attribute("#picture", "src")
+    page.click("#show-ending")
+    assert page.get_attribute("#picture", "src") != last_decision
+
     monkeypatch.delenv("DISPLAY")
     monkeypatch.delenv("WAYLAND_DISPLAY", raising=False)
     assert gdqn("inspect", *game, "--html", "plain.html") == filmed
-    assert "xvfb-run" in Path("plain.html").read_text()
+    assert "xvfb-run" in visit("plain.html").inner_text("#footage-note")
 
 
 def test_a_game_that_cannot_be_filmed_still_gets_its_page(model, binary, display, tmp_path):

@@ -5,7 +5,7 @@ extends Node
 ## The version of gdqn's additions to the godot-rl protocol.
 const VERSION := 2
 ## The methods through which an agent may describe its game to the inspector.
-const VIEWS := [&"draw_sketch", &"describe_episode", &"list_states"]
+const VIEWS := [&"draw_sketch", &"list_states"]
 ## How long one drawn frame may spend on a turn-based game's steps.
 const FRAME_BUDGET_USEC := 25_000
 ## Frames to wait for a missing agent, and for any agent to need a decision.

@@ -13,8 +13,6 @@ signal restarted
 var arena: Arena
 var sensor: RowSensor
 
-var _survey: Survey
-
 
 func _ready() -> void:
 	arena = Arena.new(level)
@@ -57,17 +55,6 @@ func reset() -> void:
 ## The board, the rays and the value map, for `gdqn inspect`.
 func draw_sketch(sketch: GdqnSketch, action: Dictionary) -> void:
 	BoardSketch.new(sketch, arena, sensor).draw(action["move"])
-
-
-## Starts remembering episodes for `gdqn inspect`. The next reset begins episode 0.
-func start_survey() -> void:
-	_survey = Survey.new(arena)
-	restarted.connect(_survey.note_restart)
-	stepped.connect(_survey.note_step)
-
-
-func describe_episode(episode: int, steps: Array) -> Dictionary:
-	return _survey.describe(episode, steps)
 
 
 ## Every state and transition of the level, for `gdqn truth`.

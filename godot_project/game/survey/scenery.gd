@@ -59,8 +59,3 @@ static func text(arena: Arena, on_board: Array) -> String:
 	lines[arena.cell.y][arena.cell.x * CHARACTERS_PER_CELL + 1] = "@"
 	lines.reverse()
 	return "|%s|" % "|\n|".join(lines)
-
-
-## JSON would round the numbers, and take longer than sensing them did.
-static func packed(values: PackedFloat32Array) -> String:
-	return Marshalls.raw_to_base64(values.to_byte_array()) if values else ""

@@ -52,7 +52,7 @@ func describe() -> Dictionary:
 		"vehicles": range(_period).map(func(t: int) -> Array: return Scenery.vehicles(_arena, t)),
 		"states": _states.map(func(state: Vector3i) -> Array: return [state.x, state.y, state.z]),
 		"starts": starts,
-		"observations": Scenery.packed(observations),
+		"observations": GdqnSketch.packed(observations),
 		"transitions": transitions,
 		"time_limit": _arena.level.max_steps,
 	}

@@ -54,7 +54,7 @@ def read_profile(env_info: dict[str, Any]) -> Profile:
         name=about.get("game"),
         level=about.get("level"),
         parameters=list(about.get("parameters", implied)),
-        views=list(about.get("views", ["describe_episode", "list_states"] if implied else [])),
+        views=list(about.get("views", ["list_states"] if implied else [])),
         independent_agents=bool(about.get("independent_agents")),
         action_repeat=about.get("action_repeat"),
         godot=about.get("godot"),

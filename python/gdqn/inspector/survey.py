@@ -1,7 +1,6 @@
 """Questions that a game may answer, if its profile has these views. See game/survey/ for one."""
 
 import base64
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,9 +11,8 @@ from gdqn.errors import GdqnError
 from gdqn.inspector.sketches import HOOK
 from gdqn.tabular.mdp import Mdp
 
-# Plain data, as game/survey/scenery.gd and survey.gd describe it.
+# Plain data, as game/survey/scenery.gd describes it.
 Board = dict[str, Any]
-Scene = dict[str, Any]
 
 ENDED = -1
 
@@ -30,22 +28,6 @@ class Listing:
     board: Board
     # The vehicles at each time within the period.
     vehicles: list[list[list[float]]]
-
-
-def start_survey(fleet: Fleet) -> bool:
-    """From the next reset on, the game remembers its episodes. False for one that cannot."""
-    can_describe = "describe_episode" in fleet.profile.views and len(fleet.layouts) == 1
-    if can_describe:
-        fleet.call("start_survey")
-    return can_describe
-
-
-def describe_episode(
-    fleet: Fleet, agent: int, number: int, steps: Sequence[int]
-) -> tuple[Board, list[Scene], np.ndarray]:
-    """The board, a scene per step, and the observation on each free cell of each scene."""
-    reply = fleet.call("describe_episode", number, list(steps), agents=[agent])[0]
-    return reply["board"], reply["scenes"], _unpacked(reply["observations"], fleet)
 
 
 def text_board(fleet: Fleet, behavior: str, agent: int, choices: np.ndarray) -> str:

@@ -13,6 +13,7 @@ func _ready():
 		else:
 			var lane = preload("res://lane.tscn").instantiate()
 			lane.position = Vector2(130, 500) * index
+			lane.visible = index != 1
 			add_child(lane)
 	if _arguments.get("space") == "3d":
 		_add_camera_and_light()

@@ -34,6 +34,7 @@ func take(agent: Node, longest_side: int) -> Image:
 	size_2d_override = view
 	canvas_item_default_texture_filter = window.canvas_item_default_texture_filter
 	mark = []
+	var revealed := where.reveal_area()
 	# Godot tells the renderer of a move only at the end of the frame.
 	where.viewport.propagate_call(&"force_update_transform")
 	_aim_2d(where, view)
@@ -43,6 +44,8 @@ func take(agent: Node, longest_side: int) -> Image:
 	var picture := get_texture().get_image()
 	picture.convert(Image.FORMAT_RGB8)
 	_give_back()
+	for node in revealed:
+		node.visible = false
 	return picture
 
 

@@ -62,6 +62,16 @@ func _on_node_added(node: Node) -> void:
 	var on_called := _on_called.bind(node)
 	if node.has_method(&"get_obs") and not node.property_list_changed.is_connected(on_called):
 		node.property_list_changed.connect(on_called)
+		_reveal_2d_area.call_deferred(node.get_instance_id())
+
+
+## A hidden 2D node is never painted, so it cannot be shown for just the moment of a picture.
+func _reveal_2d_area(id: int) -> void:
+	var agent: Node = instance_from_id(id)
+	if agent and agent.is_inside_tree():
+		var where := Lens.Whereabouts.new(agent)
+		if where.area is Node2D:
+			where.reveal_area()
 
 
 func _on_called(agent: Node) -> void:

@@ -18,6 +18,8 @@ func _init(agent: Node) -> void:
 	# Godot RL Agents' controllers keep their player here.
 	var player: Variant = agent.get("_player")
 	var node: Node = player if is_instance_valid(player) and player is Node else agent
+	if node == agent and not _is_physics_body(agent.get_parent()):
+		node = _body_beneath(agent)
 	while node != viewport and node and not (node is Node2D or node is Node3D):
 		node = node.get_parent()
 	body = null if node == viewport else node
@@ -54,6 +56,28 @@ func shift(shared_camera: Node, offness: Callable) -> Variant:
 			if offness.call(other.global_position) < offness.call(seen.global_position):
 				seen = other
 	return area.global_position - seen.global_position
+
+
+## A training scene often hides all of its areas but one. Returns the nodes that this has shown.
+func reveal_area() -> Array[Node]:
+	var revealed: Array[Node] = []
+	var node := area
+	while node and node != viewport:
+		if node.get("visible") == false:
+			node.visible = true
+			revealed.append(node)
+		node = node.get_parent()
+	return revealed
+
+
+## Some controllers stand still, and have the body that they move as a child.
+func _body_beneath(agent: Node) -> Node:
+	var bodies := agent.get_children().filter(_is_physics_body)
+	return bodies[0] if bodies and not _is_physics_body(agent) else agent
+
+
+func _is_physics_body(node: Node) -> bool:
+	return node is PhysicsBody2D or node is PhysicsBody3D
 
 
 ## Several players in one area are instances too, but those are physics bodies.
