@@ -28,6 +28,14 @@ def test_stuck_starts_where_progress_stops():
     found = found_in(episode([-1] * 5 + [1] * 95, rewards, is_success=False, **TIMEOUT))
     assert found["stuck"].step == 30
     assert "“right” for 70 steps" in found["stuck"].sentence
+    assert "stalled" not in found
+
+
+def test_progress_that_stops_with_no_plain_habit_is_a_stall_unless_it_is_rare():
+    sides = ([1] * 5 + [-1] * 5) * 10
+    stall = episode(sides, [0.1] * 30 + [0] * 70, is_success=False, **TIMEOUT)
+    assert "after step 30 it gets nowhere for 70 steps" in found_in(stall)["stalled"].sentence
+    assert "stalled" not in found_in(stall, *(episode(sides, is_success=True) for _ in range(10)))
 
 
 @pytest.mark.parametrize("ending", [{"is_success": True}, {}])

@@ -13,6 +13,7 @@ __all__ = ["Finding", "diagnose"]
 DIAGNOSES = (
     actions.stuck,
     actions.dithering,
+    actions.stalled,
     rewards.outweighed_goal,
     rewards.inflated_values,
     actions.unused,

@@ -17,6 +17,8 @@ SHORT, LONG = 20, 200
 MAX_HOLD = 3
 # An agent that takes one action this often is not reacting to anything.
 NEARLY_ALWAYS = 0.99
+# Stalling has no pattern to give it away, so it counts only in this share of the episodes.
+OFTEN = 0.1
 
 
 class Stretch(NamedTuple):
@@ -31,10 +33,7 @@ Habit = Callable[[np.ndarray], np.ndarray]
 
 
 def stuck(episodes: Sequence[Episode], subject: Subject) -> Finding | None:
-    def whole_actions(episode: Episode) -> np.ndarray:
-        return np.unique(subject.chosen(episode.q), axis=0, return_inverse=True)[1].reshape(-1, 1)
-
-    found = list(_fruitless_stretches(episodes, whole_actions, _repeats))
+    found = _stuck_stretches(episodes, subject)
     if not found:
         return _always_the_same(episodes, subject)
     episode, start, length, _ = found[0]
@@ -49,7 +48,7 @@ def stuck(episodes: Sequence[Episode], subject: Subject) -> Finding | None:
 
 def dithering(episodes: Sequence[Episode], subject: Subject) -> Finding | None:
     choices = subject.choices
-    found = list(_fruitless_stretches(episodes, lambda x: choices.greedy(x.q), _alternates))
+    found = _dithering_stretches(episodes, subject)
     if not found:
         return None
     episode, start, length, branch = found[0]
@@ -61,6 +60,25 @@ def dithering(episodes: Sequence[Episode], subject: Subject) -> Finding | None:
     )
     advice = "Train for longer, or give it a memory with --set history=4."
     return Finding("dithering", sentence, advice, episode, start)
+
+
+def stalled(episodes: Sequence[Episode], subject: Subject) -> Finding | None:
+    """Progress that stops, with no habit as plain as those above."""
+    habits = [*_stuck_stretches(episodes, subject), *_dithering_stretches(episodes, subject)]
+    explained = {stretch.episode for stretch in habits}
+    stretches = _fruitless_stretches(
+        episodes, lambda x: subject.chosen(x.q), lambda actions: np.ones(len(actions), bool)
+    )
+    found = [x for x in stretches if x.start > 0 and x.episode not in explained]
+    if len(found) < OFTEN * len(episodes):
+        return None
+    episode, start, length, _ = found[0]
+    sentence = (
+        f"It stalls in {len(found):,} of {len(episodes):,} episodes: after step {start:,} it "
+        f"gets nowhere for {length:,} steps."
+    )
+    advice = "It has not learned to get past that place. Train for longer."
+    return Finding("stalled", sentence, advice, episode, start)
 
 
 def unused(episodes: Sequence[Episode], subject: Subject) -> Finding | None:
@@ -91,6 +109,17 @@ def _always_the_same(episodes: Sequence[Episode], subject: Subject) -> Finding |
     advice = "It has not learned to react. Train for longer, and check the game with gdqn check."
     first = int((chosen == action).all(axis=1).argmax())
     return Finding("stuck", sentence, advice, *locate(episodes, first))
+
+
+def _stuck_stretches(episodes: Sequence[Episode], subject: Subject) -> list[Stretch]:
+    def whole_actions(episode: Episode) -> np.ndarray:
+        return np.unique(subject.chosen(episode.q), axis=0, return_inverse=True)[1].reshape(-1, 1)
+
+    return list(_fruitless_stretches(episodes, whole_actions, _repeats))
+
+
+def _dithering_stretches(episodes: Sequence[Episode], subject: Subject) -> list[Stretch]:
+    return list(_fruitless_stretches(episodes, lambda x: subject.choices.greedy(x.q), _alternates))
 
 
 def _fruitless_stretches(
