@@ -2,6 +2,7 @@
 
 import base64
 import io
+import shutil
 import time
 from pathlib import Path
 
@@ -191,6 +192,16 @@ def test_connect_four_has_a_value_above_each_column(own_cache, tmp_path, monkeyp
             np.testing.assert_allclose(shown, expected, atol=1e-5)
             discs = floats(sketch["shapes"], 10)[1:43]
             assert (discs[:, 1] > 0.5).sum() == episode.observations[step].sum()
+
+
+def test_an_error_in_a_sketch_is_told_with_its_line(gdqn, model, own_cache, tmp_path, monkeypatch):
+    monkeypatch.delenv("DISPLAY", raising=False)
+    project = shutil.copytree(FILMED, tmp_path / "game")
+    with (project / "drifter.gd").open("a") as script:
+        script.write("\n\nfunc draw_sketch(sketch, _action):\n\tsketch.triangle()\n")
+    arguments = ["--episodes", 1, "--set", "n_parallel=1", "--html", "page.html"]
+    gdqn("inspect", model, "--project", project, *arguments)
+    assert "triangle" in gdqn.notes and "res://drifter.gd:" in gdqn.notes
 
 
 def test_play_runs_at_the_games_own_speed_until_it_is_closed(gdqn, model, binary, display):

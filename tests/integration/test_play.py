@@ -117,7 +117,8 @@ def test_the_editor_gets_the_agent_without_a_write_to_the_project(tmp_path, monk
 
 def test_every_script_has_its_uid_file():
     """Else opening the project in the editor would leave new files in a checkout."""
-    scripts = list(paths.GODOT_PROJECT.rglob("*.gd"))
+    # Godot does not import a script template.
+    scripts = [x for x in paths.GODOT_PROJECT.rglob("*.gd") if "script_templates" not in x.parts]
     assert scripts
     lacking = [path.name for path in scripts if not path.with_suffix(".gd.uid").is_file()]
     assert not lacking, "Run `godot --headless --import` in godot_project, and commit the result."
@@ -127,6 +128,8 @@ def test_no_script_gives_the_editor_a_warning(godot, game_binary, tmp_path):
     names = [
         x.relative_to(paths.GODOT_PROJECT).as_posix() for x in paths.GODOT_PROJECT.rglob("*.gd")
     ]
+    not_exported = ("examples/", "addons/gdqn/editor/", "addons/gdqn/script_templates/")
+    names = [name for name in names if not name.startswith(not_exported)]
     loads = "".join(f'\tload("res://{name}")\n' for name in names)
     script = tmp_path / "load.gd"
     script.write_text(

@@ -8,9 +8,6 @@ extends RefCounted
 
 enum Shape { RECT, CIRCLE, LINE, ARROW, TEXT }
 
-## A shape is its kind, four numbers of colour, two points and a size.
-const NUMBERS_PER_SHAPE := 10
-
 ## The part of the drawing that is shown.
 var bounds := Rect2(0, 0, 1, 1)
 ## A sentence to go beneath it.
@@ -19,6 +16,7 @@ var caption := ""
 var text_board := ""
 
 var _layout: GdqnObservationLayout
+## For each shape: its kind, four numbers of colour, two points and a size.
 var _shapes := PackedFloat32Array()
 var _texts := PackedStringArray()
 var _action_values := []
@@ -27,6 +25,8 @@ var _observations := PackedFloat32Array()
 var _arrows := {}
 var _current := -1
 var _backdrop := 0
+var _shape_count := 0
+var _state_count := 0
 
 
 func _init(layout: GdqnObservationLayout) -> void:
@@ -67,12 +67,13 @@ func state_value(area: Rect2, observation: Dictionary, is_current := false) -> v
 	if inputs.size() != _layout.width:
 		push_error("state_value() got %d inputs, not %d." % [inputs.size(), _layout.width])
 		return
-	if _state_areas.is_empty():
-		_backdrop = _shapes.size() / NUMBERS_PER_SHAPE
+	if _state_count == 0:
+		_backdrop = _shape_count
 	if is_current:
-		_current = _observations.size() / inputs.size()
+		_current = _state_count
 	_state_areas.append_array(_numbers(area))
 	_observations.append_array(inputs)
+	_state_count += 1
 
 
 ## Gives the value map arrows: a direction for each value of the discrete action [param key].
@@ -107,6 +108,7 @@ static func packed(values: PackedFloat32Array) -> String:
 func _add(shape: Shape, color: Color, first: Vector2, second: Vector2, size: float) -> void:
 	_shapes.append_array([shape, color.r, color.g, color.b, color.a])
 	_shapes.append_array([first.x, first.y, second.x, second.y, size])
+	_shape_count += 1
 
 
 func _numbers(area: Rect2) -> Array:

@@ -81,8 +81,13 @@ class Fleet:
         return any(layout.cameras for layout in self.layouts.values())
 
     def again(self, prepare: Prepare | None = None) -> "Fleet":
-        """The same games, newly started. They keep quiet about what these have already told."""
-        return Fleet(self.options, self._godot, project=self.project, prepare=prepare)
+        """The same games, newly started. They tell only of script errors that these did not."""
+
+        def tell(message: str) -> None:
+            if "res://" in message and not any(error in message for error in self.log.errors()):
+                self._tell(message)
+
+        return Fleet(self.options, self._godot, tell, self.project, prepare)
 
     def connect(self, check: Check = lambda _layouts: None, lock_step: bool = False) -> None:
         """Waits until every game has said what it observes and does."""
