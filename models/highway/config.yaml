@@ -5,7 +5,7 @@ seed: 0
 n_parallel: null
 game_args: []
 action_repeat: null
-action_bins: 3
+action_bins: auto
 max_episode_steps: null
 reply_timeout: 60.0
 port: 11008
