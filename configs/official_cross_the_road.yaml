@@ -10,7 +10,6 @@ train_freq: 6
 gamma: 0.8
 n_steps: 1
 td_lambda: null
-exploration_hold: 1
 average_updates: 30
 tau: 0.2
 exploration_fraction: 0.05

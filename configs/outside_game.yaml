@@ -19,7 +19,6 @@ tau: 0.02
 target_update_interval: 16
 exploration_fraction: 0.1
 exploration_final_eps: 0.05
-exploration_hold: 20
 net_arch: [128, 128]
 normalize_observations: true
 normalize_rewards: true

@@ -81,7 +81,6 @@ class LearnerConfig(Settings):
     dueling: bool = False
     weight_decay: float = Field(0.0, ge=0, le=10)
     input_decay: Share = 0.0
-    exploration_hold: int = Field(1, ge=1, le=1_000)
     coarse_fraction: Share = 0.0
     average_updates: Count = 1
     huber_delta: float = Field(1.0, gt=0)

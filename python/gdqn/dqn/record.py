@@ -35,7 +35,6 @@ FORMAT_1 = {
     "snapshots": False,
     "td_lambda": None,
     "dueling": False,
-    "exploration_hold": 1,
     "coarse_fraction": 0.0,
     "weight_decay": 0.0,
     "input_decay": 0.0,

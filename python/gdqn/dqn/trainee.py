@@ -6,12 +6,11 @@ from typing import Any
 import numpy as np
 from gymnasium import spaces
 
-from gdqn.bridge.decisions import Decisions
+from gdqn.bridge.decisions import Decisions, grown
 from gdqn.bridge.layout import Layout
 from gdqn.bridge.spaces import flat_part
 from gdqn.dqn.actor import Actor
 from gdqn.dqn.config import LearnerConfig
-from gdqn.dqn.exploration import RandomActions
 from gdqn.dqn.heads import Heads
 from gdqn.dqn.pace import Pace
 from gdqn.dqn.q_learner import QLearner
@@ -52,7 +51,6 @@ class Trainee:
         self.timesteps = 0
         self.epsilon = config.exploration_initial_eps
         self._rng = np.random.default_rng(seed)
-        self._random_actions = RandomActions(self._rng, sum(heads.sizes), config.exploration_hold)
         self._tracer: Tracer | None = None
         if config.td_lambda is not None:
             self._tracer = Tracer(
@@ -80,8 +78,12 @@ class Trainee:
             self._review()
         self.learner.start_acting()
         self._has_policy = self.learner.has_learned
-        left_out = self.learner.fine_steps.outputs if self.learner.is_coarse else []
-        self._random_actions.start_rounds(count, self._n_agents, left_out)
+        # Drawn for all agents now, so that it does not matter which game answers first.
+        n_outputs = sum(self.learner.heads.sizes)
+        self._noise = self._rng.random((count, self._n_agents, 1 + n_outputs), np.float32)
+        if self.learner.is_coarse:
+            self._noise[:, :, 1:][:, :, self.learner.fine_steps.outputs] = -1
+        self._noise_used = np.zeros(self._n_agents, np.int64)
 
     def updates(self) -> Iterator[None]:
         """Makes the updates that the transitions so far have earned, in short pieces."""
@@ -147,8 +149,13 @@ class Trainee:
         yield
 
     def _exploring_values(self, decisions: Decisions) -> np.ndarray:
-        epsilon = self.epsilon if self._has_policy else 1.0
-        decisions.explored, random_values = self._random_actions.draw(decisions.agents, epsilon)
+        """Epsilon-greedy, with a coin for each agent. SB3 tosses one coin for all of them."""
+        agents, (rounds, known_agents, _) = decisions.agents, self._noise.shape
+        self._noise_used = grown(self._noise_used, agents.max() + 1)
+        noise = self._noise[self._noise_used[agents] % rounds, agents % known_agents]
+        self._noise_used[agents] += 1
+        coins, random_values = noise[:, 0], noise[:, 1:]
+        decisions.explored = (coins < self.epsilon) | (not self._has_policy)
         if not self._has_policy:
             return random_values
         q_values = self.learner.values(decisions.observations)

@@ -14,7 +14,6 @@ from gdqn.bridge.declaration import Profile
 from gdqn.dqn import decay, dueling
 from gdqn.dqn.axes import FineSteps
 from gdqn.dqn.config import LearnerConfig, resolve, resolve_connected
-from gdqn.dqn.exploration import RandomActions
 from gdqn.dqn.folding import Layer, Weights
 from gdqn.dqn.heads import Heads
 from gdqn.dqn.snapshots import next_mark
@@ -59,20 +58,6 @@ def test_fine_steps_are_pulled_to_the_line_between_their_coarse_neighbours():
     assert fine.outputs == [2, 4]
     fine.pull_to_lines(1)
     assert values.tolist() == [7, 0, 2, 4, 3, 2, 7]
-
-
-@pytest.mark.parametrize("epsilon", [0, 0.1, 0.5, 1])
-def test_held_random_actions_are_the_share_epsilon_of_all(epsilon):
-    actions = RandomActions(np.random.default_rng(0), 3, longest_hold=4)
-    actions.start_rounds(200, 500, left_out=[1])
-    draws = [actions.draw(np.arange(500), epsilon) for _ in range(200)]
-    is_random, values = map(np.array, zip(*draws, strict=True))
-    assert is_random.mean() == pytest.approx(epsilon, abs=0.01)
-    assert 1 not in values[is_random].argmax(axis=1)
-    if epsilon:
-        is_new = (values[1:] != values[:-1]).any(axis=2)
-        mean_hold = is_random[1:].sum() / is_new.sum()
-        assert mean_hold == pytest.approx(1 + 1 / 2 + 1 / 3 + 1 / 4, rel=0.03)
 
 
 def test_with_every_extension_the_values_are_those_of_best_play_however_it_explores():
