@@ -6,7 +6,6 @@ import platform
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from importlib import metadata
 from pathlib import Path
 from statistics import median
 from typing import Any
@@ -18,6 +17,7 @@ from gdqn.bench.setup import Runs
 from gdqn.bench.task import Record
 from gdqn.bridge.options import usable_cores
 from gdqn.errors import GdqnError
+from gdqn.packages import installed_versions
 
 FORMAT = 1
 PACKAGES = ("gdqn", "stable_baselines3", "godot_rl", "torch")
@@ -35,7 +35,7 @@ def hardware() -> str:
 
 
 def versions(godot: str) -> dict[str, str]:
-    packages = {name: metadata.version(name) for name in PACKAGES}
+    packages = installed_versions(*PACKAGES)
     return {"Godot": godot, "Python": platform.python_version(), **packages}
 
 

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import shlex
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from gdqn import bundled
+from gdqn.shell import command_line
 
 if TYPE_CHECKING:
     from gdqn.dqn.training import Run
@@ -29,7 +29,7 @@ def next_commands(run: Run, folder: Path) -> list[str]:
             if not is_replaceable(out):
                 out = folder / out
             commands.append(["export-model", model, *behavior, "--out", command_path(out)])
-    return [shlex.join(["gdqn", *words]) for words in commands]
+    return [command_line("gdqn", *words) for words in commands]
 
 
 def command_path(path: Path) -> str:

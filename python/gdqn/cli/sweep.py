@@ -6,7 +6,6 @@ import enum
 import functools
 import importlib.util
 import re
-import shlex
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -18,6 +17,7 @@ from gdqn.cli import options
 from gdqn.cli.loading import load_torch
 from gdqn.cli.output import note, report
 from gdqn.errors import GdqnError
+from gdqn.shell import command_line
 
 if TYPE_CHECKING:
     from gdqn.dqn.config import TrainConfig
@@ -111,7 +111,7 @@ def _need(package: str) -> None:
     if importlib.util.find_spec(package) is None:
         raise GdqnError(
             f"gdqn sweep needs {package}, which is optional. In gdqn's folder, install it with: "
-            "pip install -e '.[sweep]'"
+            'pip install ".[sweep]"'
         )
 
 
@@ -183,4 +183,4 @@ def _summary(result: dict[str, Any], plan: Plan) -> str:
         middle, low, high = (results.amount(value, plan) for value in result["spread"].values())
         lines = [results.line(row, plan) for row in rows]
         lines += [f"{len(kept)} of {len(rows)} seeds: median {middle}, from {low} to {high}."]
-    return "\n".join([*lines, "Next:", f"  gdqn train {shlex.quote(result['out'])}"])
+    return "\n".join([*lines, "Next:", "  " + command_line("gdqn", "train", result["out"])])

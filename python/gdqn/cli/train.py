@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import contextlib
 import dataclasses
-import shlex
 import time
 from enum import StrEnum
 from pathlib import Path
@@ -20,6 +19,7 @@ from gdqn.cli.loading import fit_threads, load_torch
 from gdqn.cli.output import note, report, show
 from gdqn.cli.scores import describe_each
 from gdqn.errors import GdqnError
+from gdqn.shell import command_line
 
 if TYPE_CHECKING:
     from gdqn.bridge.fleet import Fleet
@@ -215,7 +215,7 @@ def _train(run: Run, folder: Path) -> Evaluation:
             return run.train(folder, listener)
     except (KeyboardInterrupt, GdqnError, OSError):
         if (folder / CHECKPOINT).exists():
-            again = f"gdqn train --resume --run-dir {shlex.quote(command_path(folder))}"
+            again = command_line("gdqn", "train", "--resume", "--run-dir", command_path(folder))
             show(f"Training stopped. Carry on from its checkpoint with:\n  {again}")
         raise
     finally:
@@ -235,7 +235,7 @@ def _summary(result: dict[str, Any], run: Run, final: Evaluation) -> str:
         more = [] if run.length.is_open else ["--minutes", f"{max(result['seconds'] / 60, 1):.0f}"]
         folder = command_path(result["run_dir"])
         trend = "It was still improving. To train on:\n  "
-        trend += shlex.join(["gdqn", "train", "--resume", "--run-dir", folder, *more]) + "\n"
+        trend += command_line("gdqn", "train", "--resume", "--run-dir", folder, *more) + "\n"
     return (
         f"Trained for {result['timesteps']:,} steps in {result['seconds']:.1f} s. "
         f"The best model, on fresh episodes:\n{describe_each(final.scores())}\n"

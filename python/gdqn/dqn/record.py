@@ -1,8 +1,6 @@
 """A run's written record: its resolved config, versions and scores."""
 
 import platform
-import shlex
-from importlib import metadata
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +12,9 @@ from gdqn.dqn import run_folder
 from gdqn.dqn.config import TrainConfig, resolve
 from gdqn.dqn.history import History
 from gdqn.errors import GdqnError
+from gdqn.packages import installed_versions
 from gdqn.settings import merged, read_values, validated
+from gdqn.shell import command_line
 
 FORMAT = 2
 PACKAGES = ("gdqn", "stable_baselines3", "godot_rl", "gymnasium", "torch", "numpy")
@@ -48,7 +48,7 @@ def write_record(
     history: History,
     result: dict[str, Any] | None = None,
 ) -> None:
-    versions = {name: metadata.version(name) for name in PACKAGES}
+    versions = installed_versions(*PACKAGES)
     versions |= {"python": platform.python_version(), "godot": godot_version or "unknown"}
     record = {"format": FORMAT, "versions": versions, "result": result, "fixed": _fixed(config)}
     record |= {"evaluations": history.evaluations, "changes": history.changes}
@@ -77,7 +77,7 @@ def resumed_settings(folder: Path, chosen: dict[str, Any]) -> dict[str, Any]:
     if not (folder / run_folder.CHECKPOINT).is_file():
         raise GdqnError(
             f"{folder} has no {run_folder.CHECKPOINT} to carry on from. To start it afresh, run "
-            f"`gdqn train {shlex.quote(str(config))}`."
+            f"`{command_line('gdqn', 'train', config)}`."
         )
     no_game: dict[str, Any] = {}
     if set(GAME_KEYS) & set(chosen):
