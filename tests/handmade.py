@@ -6,22 +6,22 @@ import numpy as np
 import torch
 
 from gdqn.bridge.spaces import observation_space
-from gdqn.dqn.card import Card
+from gdqn.dqn.metadata import Metadata
 from gdqn.dqn.model import Model
 from gdqn.dqn.network import make_q_net
 from gdqn.inspector.episodes import Episode, look_back
 from gdqn.inspector.subject import Subject
 
 
-def random_model(layout, net_arch=(16, 16), seed=0, **card):
+def random_model(layout, net_arch=(16, 16), seed=0, **metadata):
     torch.manual_seed(seed)
     q_net = make_q_net(observation_space(layout), len(layout.action_names), list(net_arch))
-    return Model(Path("handmade.zip"), q_net.eval(), 0.9, 0, Card(layout=layout, **card))
+    return Model(Path("handmade.zip"), q_net.eval(), 0.9, 0, Metadata(layout=layout, **metadata))
 
 
-def linear_model(layout, weights, biases, **card):
+def linear_model(layout, weights, biases, **metadata):
     """`weights` is {(output, input): weight}."""
-    model = random_model(layout, (), **card)
+    model = random_model(layout, (), **metadata)
     layer = model.q_net.q_net[0]
     layer.weight.data.zero_()
     layer.bias.data[:] = torch.as_tensor(biases)

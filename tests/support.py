@@ -18,9 +18,9 @@ def layout_of(actions, observations=None, bins=3, **changes):
     return dataclasses.replace(read_layout(declared, bins), **changes)
 
 
-def save_model(path, model, **card_changes):
-    card = model.card and model.card.model_copy(update=card_changes)
-    Path(path).write_bytes(zipped(dataclasses.replace(model, card=card), LearnerConfig()))
+def save_model(path, model, **metadata_changes):
+    metadata = model.metadata and model.metadata.model_copy(update=metadata_changes)
+    Path(path).write_bytes(zipped(dataclasses.replace(model, metadata=metadata), LearnerConfig()))
     return path
 
 

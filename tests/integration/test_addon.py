@@ -13,7 +13,7 @@ from stable_baselines3.dqn.policies import MlpPolicy
 
 from gdqn import paths
 from gdqn.bridge.spaces import observation_space
-from gdqn.dqn.card import Card
+from gdqn.dqn.metadata import Metadata
 from gdqn.dqn.model import Model
 from gdqn.engine import export
 from gdqn.engine.steps import run
@@ -35,16 +35,16 @@ SPACES = {
 LAYOUT = layout_of(SPACES["action_space"], SPACES["observation_space"])
 
 
-def make_model(card):
+def make_model(metadata):
     torch.manual_seed(1)
     space = observation_space(LAYOUT)
     q_net = MlpPolicy(space, spaces.Discrete(6), lambda _: 0.0, net_arch=[9]).q_net
     for name, weights in q_net.named_parameters():
         torch.nn.init.normal_(weights, std=1.0 if "weight" in name else 0.01)
-    return Model(Path("model.zip"), q_net, 0.9, 0, card)
+    return Model(Path("model.zip"), q_net, 0.9, 0, metadata)
 
 
-MODEL = make_model(Card(layout=LAYOUT))
+MODEL = make_model(Metadata(layout=LAYOUT))
 
 
 @pytest.fixture(scope="module")
@@ -55,8 +55,8 @@ def play(godot, tmp_path_factory):
     good = policy_file(MODEL)
     files = {
         "policy.json": good,
-        "repeat5.json": policy_file(make_model(Card(layout=LAYOUT, action_repeat=5))),
-        "turns.json": policy_file(make_model(Card(layout=LAYOUT, action_repeat=0))),
+        "repeat5.json": policy_file(make_model(Metadata(layout=LAYOUT, action_repeat=5))),
+        "turns.json": policy_file(make_model(Metadata(layout=LAYOUT, action_repeat=0))),
         "plain.json": policy_file(make_model(None)),
         "flipped.json": good.replace(b'"weights": "', b'"weights": "AAAA'),
         "other.json": (paths.GODOT_PROJECT / "policies/highway.json").read_bytes(),

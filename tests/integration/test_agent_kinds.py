@@ -128,7 +128,10 @@ def test_python_and_gdscript_choose_alike(gdqn, train, playground_binary, levers
     arguments = ("game=safe", f"levers={levers}", f"policy={policy}")
     decisions = play_alone(playground_binary, 2100, *arguments)["decision"][:1000]
     model = load_model("run")
-    layout, mask = model.card.layout, np.ones((1, sum(model.card.layout.branch_sizes)), bool)
+    layout, mask = (
+        model.metadata.layout,
+        np.ones((1, sum(model.metadata.layout.branch_sizes)), bool),
+    )
     assert layout.has_joint_outputs == (levers == 1)
     actor, chosen = model.greedy_actor(layout.branch_sizes), []
     for seen in decisions:

@@ -26,8 +26,8 @@ def findings_of(gdqn):
 
 
 def on_the_highway(weights, biases):
-    card = load_model(HIGHWAY).card
-    return linear_model(card.layout, weights, biases, game=card.game, level=card.level)
+    metadata = load_model(HIGHWAY).metadata
+    return linear_model(metadata.layout, weights, biases, game=metadata.game, level=metadata.level)
 
 
 def test_nothing_is_found_in_the_shipped_agent(gdqn):

@@ -18,8 +18,8 @@ from gdqn import paths
 from gdqn.bench.inference_speed import inference_speed
 from gdqn.bridge.spaces import each, observation_space
 from gdqn.bridge.vec_env import GodotVecEnv
-from gdqn.dqn.card import Card
 from gdqn.dqn.loading import load_model
+from gdqn.dqn.metadata import Metadata
 from gdqn.dqn.model import Model
 from gdqn.dqn.network import policy_class
 from gdqn.engine.export import parts
@@ -110,7 +110,7 @@ def test_a_camera_model_exports_to_onnx_only(gdqn, tmp_path, also):
     layout = layout_of(declared["action_space"], declared["observation_space"])
     space = observation_space(layout)
     q_net = policy_class(space)(space, spaces.Discrete(3), lambda _: 0.0, net_arch=[8]).q_net
-    save_model("m.zip", Model(tmp_path, q_net, 0.9, 0, Card(layout=layout)))
+    save_model("m.zip", Model(tmp_path, q_net, 0.9, 0, Metadata(layout=layout)))
     space.seed(0)
     batch = each(lambda part: np.stack([part.sample() for _ in range(4)]), space)
 

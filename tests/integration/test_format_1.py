@@ -36,7 +36,7 @@ def old_game(godot, tmp_path_factory):
 )
 def test_a_model_gives_the_same_values_and_actions(name, file, kind):
     model, expected = load_model(FIXTURES / name / file), EXPECTED[name]
-    seen, actions = np.float32(expected["observations"]), model.card.layout.actions
+    seen, actions = np.float32(expected["observations"]), model.metadata.layout.actions
     outputs = [actions.index(action) for action in expected["actions"]]
     np.testing.assert_allclose(model.q_values(seen)[:, outputs], expected[kind], atol=1e-5)
     assert model.greedy(seen).tolist() == [outputs[n] for n in np.argmax(expected[kind], axis=1)]
@@ -46,7 +46,7 @@ def test_a_model_gives_the_same_values_and_actions(name, file, kind):
 def test_every_stored_transition_is_kept(name):
     old = torch.load(FIXTURES / name / "checkpoint.pt", weights_only=True)["replay"]
     arrays = {key: array.numpy() for key, array in old["arrays"].items()}
-    layout = load_model(FIXTURES / name).card.layout
+    layout = load_model(FIXTURES / name).metadata.layout
     replay = Replay(1000, spaces.Box(0, 1, (layout.width,)), layout.branch_sizes, 0.9)
     replay.restore(saved_state(FIXTURES / name / "checkpoint.pt")["replay"])
 

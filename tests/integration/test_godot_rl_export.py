@@ -8,7 +8,7 @@ import torch
 from gdqn import GdqnError, load_model
 from gdqn.bridge.masks import masks_among
 from gdqn.bridge.spaces import observation_space
-from gdqn.dqn.card import Card
+from gdqn.dqn.metadata import Metadata
 from gdqn.dqn.model import Model, heads_of
 from gdqn.dqn.network import make_q_net
 from support import layout_of, save_model
@@ -21,7 +21,7 @@ BOX = {"size": [5], "space": "box"}
 def saved(layout):
     torch.manual_seed(0)
     q_net = make_q_net(observation_space(layout), sum(heads_of(layout).sizes), [16])
-    return save_model("m.zip", Model(None, q_net, 0.9, 0, Card(layout=layout)))
+    return save_model("m.zip", Model(None, q_net, 0.9, 0, Metadata(layout=layout)))
 
 
 def as_sync_reads(output, space, size):

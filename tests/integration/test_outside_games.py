@@ -95,7 +95,7 @@ def test_our_link_repeats_each_action(probe):
         before = env.env_method("report")[0]["frames"]
         env.step(np.zeros(4, int))
         assert env.env_method("report")[0]["frames"] == before + 5
-        assert Learner(env, buffer_size=10).card.action_repeat == 5
+        assert Learner(env, buffer_size=10).metadata.action_repeat == 5
 
 
 def test_too_many_joint_actions_become_a_choice_per_branch(probe):

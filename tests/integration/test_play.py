@@ -23,7 +23,7 @@ from support import save_model
 FEW_FRAMES = ["--fixed-fps", "4", "--disable-vsync", "--resolution", "160x90"]
 
 
-def with_card(path, **changes):
+def with_metadata(path, **changes):
     return save_model(path, load_model(paths.MODELS / "highway"), **changes)
 
 
@@ -42,7 +42,7 @@ def test_headless_play_has_the_episodes_of_eval(gdqn, arguments):
 
 def test_a_model_plays_its_own_level_with_its_own_rewards(gdqn, tmp_path):
     rewards = {"goal": 50.0, "crash": 50.0, "timeout": 50.0, "step": 0.0, "progress": 0.0}
-    model = with_card(tmp_path / "m.zip", level="classic", rewards=rewards)
+    model = with_metadata(tmp_path / "m.zip", level="classic", rewards=rewards)
     played = gdqn("play", model, "--headless", "--episodes", 9)
     assert played["mean_reward"] == 50
     assert played["mean_length"] == gdqn("eval", model, "--episodes", 9)["mean_length"]
@@ -59,17 +59,17 @@ def test_a_model_plays_its_own_level_with_its_own_rewards(gdqn, tmp_path):
     ],
 )
 def test_bad_requests_are_refused(gdqn, tmp_path, arguments, words):
-    with_card(tmp_path / "other.zip", game=None, level=None)
+    with_metadata(tmp_path / "other.zip", game=None, level=None)
     with pytest.raises(GdqnError, match=words):
         gdqn("play", *arguments)
     assert not [child for child in psutil.Process().children() if "Cross" in child.name()]
 
 
 def test_a_model_from_another_sensor_is_refused(gdqn, tmp_path):
-    layout = load_model(paths.MODELS / "highway").card.layout
+    layout = load_model(paths.MODELS / "highway").metadata.layout
     renamed = dataclasses.replace(layout, given_names=("height", *layout.given_names[1:]))
     with pytest.raises(GdqnError, match=f"'height' as observation 0.*'{layout.given_names[0]}'"):
-        gdqn("play", with_card(tmp_path / "m.zip", layout=renamed), "--headless")
+        gdqn("play", with_metadata(tmp_path / "m.zip", layout=renamed), "--headless")
 
 
 def test_the_exported_game_plays_by_itself_from_an_empty_folder(game_binary, display, tmp_path):

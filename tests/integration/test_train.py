@@ -13,8 +13,8 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 from gdqn.dqn.checkpoint import Checkpoint
 from gdqn.dqn.loading import load_model
 from gdqn.dqn.metrics import Metrics
-from gdqn.dqn.score import Score
 from gdqn.errors import GdqnError
+from gdqn.scoring.score import Score
 from gdqn.settings import read_values
 from support import saved_state
 

@@ -188,7 +188,7 @@ def test_our_learner_runs_over_the_stock_wrapper(gdqn, train, monkeypatch):
     assert len(calls) >= 1000
     assert gdqn("train", "--resume", "--timesteps", 17_000)["success_rate"] >= 0.99
     gdqn("train", "smoke", "--bridge", "godot-rl", "--level", "tiny", "--set", "rewards.goal=3")
-    assert load_model("logs/sb3/crosstheroad_dqn").card.level == "tiny"
+    assert load_model("logs/sb3/crosstheroad_dqn").metadata.level == "tiny"
     assert json.loads(Path("run/run.json").read_text())["changes"] == []
     with pytest.raises(GdqnError, match="The game stopped"):
         train("fault=crash", 100, "--bridge", "godot-rl", agent="guesser")

@@ -5,7 +5,10 @@ each evaluation, so that a run that is stopped at the time cap still has a learn
 """
 
 import contextlib
+import itertools
 import json
+import math
+import sys
 import time
 from collections.abc import Iterator
 from pathlib import Path
@@ -17,13 +20,16 @@ from stable_baselines3 import DQN, PPO
 from stable_baselines3.common.callbacks import BaseCallback
 from stable_baselines3.common.vec_env import VecEnv, VecMonitor, VecNormalize
 
+from gdqn.bridge.decisions import Decisions
 from gdqn.bridge.dqn_wrapper import DQNWrapper
+from gdqn.bridge.episodes import Episodes
 from gdqn.bridge.stock import start_stock, stop_stock
-from gdqn.confidence import mean_margin, rate_interval
+from gdqn.bridge.vec_steps import as_decisions
+from gdqn.scoring.quota import Quota
+from gdqn.scoring.score import Score
+from gdqn.scoring.stop_rule import StopRule
 
 Job = dict[str, Any]
-# Its return, and its is_success if the game sends one.
-Episode = tuple[float, bool | None]
 # The fewest episodes on which an evaluation may be cut short.
 FIRST_ROUND = 32
 
@@ -57,50 +63,48 @@ def main(job: Job) -> None:
 
 def evaluate(model: Any, game: VecEnv, job: Job, mark: dict[str, float]) -> dict[str, Any]:
     """By gdqn's rule: each agent has a fixed quota, and a clear miss of `mark` is cut short."""
-    agents = game.num_envs
-    quota = (job["episodes"] + np.arange(agents)) // agents
-    first_round = np.minimum(quota, -(-FIRST_ROUND // agents))
-    played: list[list[Episode]] = [[] for _ in range(agents)]
-    counts = np.zeros(agents, int)
-    for agent, episode in _episodes(model, game, job["our_game"]):
-        played[agent].append(episode)
-        counts[agent] += 1
-        if (counts >= quota).all():
+    n_agents = game.num_envs
+    first_count = min(job["episodes"], n_agents * math.ceil(FIRST_ROUND / n_agents))
+    whole = Quota(job["episodes"], n_agents, horizon=sys.maxsize)
+    first_round = Quota(first_count, n_agents, horizon=sys.maxsize)
+    episodes = Episodes(limit=None)
+    for decisions in _play(model, game, job["our_game"]):
+        episodes.advance(decisions)
+        whole.see(decisions, episodes)
+        if whole.is_met:
             break
-        if mark and (counts >= first_round).all():
-            score, upper = _score(played, first_round)
-            if any(upper[key] < value for key, value in mark.items()):
-                return score
-            mark = {}
-    return _score(played, quota)[0]
+        if first_round.is_met:
+            continue
+        first_round.see(decisions, episodes)
+        if first_round.is_met and StopRule(**mark).is_clearly_missed(_score(first_round)):
+            return _headline(_score(first_round))
+    return _headline(_score(whole))
 
 
-def _episodes(model: Any, game: VecEnv, is_ours: bool) -> Iterator[tuple[int, Episode]]:
+def _play(model: Any, game: VecEnv, is_ours: bool) -> Iterator[Decisions]:
+    normalizer = model.get_vec_normalize_env()
+    observations = game.reset()
+    yield Decisions(np.arange(game.num_envs), observations, np.zeros(game.num_envs))
     # A stock game reports its reset as an ending, and plays on before it listens again. As in
     # gdqn, its first episodes do not count.
-    whole = np.full(game.num_envs, is_ours)
-    returns, normalizer = np.zeros(game.num_envs), model.get_vec_normalize_env()
-    observations, is_first = game.reset(), True
-    while True:
+    saw_episode_start = np.full(game.num_envs, is_ours)
+    for step_number in itertools.count():
         seen = normalizer.normalize_obs(observations) if normalizer else observations
-        observations, rewards, dones, infos = game.step(model.predict(seen, deterministic=True)[0])
-        returns += rewards
-        for agent in np.flatnonzero(dones & whole).tolist():
-            yield agent, (returns[agent], infos[agent].get("is_success"))
-        whole |= dones & (not is_first)
-        returns[dones], is_first = 0, False
+        step = game.step(model.predict(seen, deterministic=True)[0])
+        decisions = as_decisions(step, masks=None)
+        for ending in decisions.endings:
+            ending.counts = bool(saw_episode_start[ending.agent])
+            saw_episode_start[ending.agent] |= step_number > 0
+        observations = decisions.observations
+        yield decisions
 
 
-def _score(played: list[list[Episode]], quota: np.ndarray) -> tuple[Job, dict[str, float]]:
-    """The score of each agent's first episodes, and the top of its confidence interval."""
-    episodes = [one for own, count in zip(played, quota, strict=True) for one in own[:count]]
-    returns, successes = zip(*episodes, strict=True)
-    mean, won = float(np.mean(returns)), sum(map(bool, successes))
-    rate = won / len(episodes) if set(successes) != {None} else None
-    return {"success_rate": rate, "mean_reward": mean}, {
-        "success_rate": rate_interval(won, len(episodes))[1],
-        "mean_reward": mean + float(mean_margin(returns)),
-    }
+def _score(quota: Quota) -> Score:
+    return Score.of([ending.info for ending in quota.counted])
+
+
+def _headline(score: Score) -> dict[str, Any]:
+    return {"success_rate": score.success_rate, "mean_reward": score.mean_reward}
 
 
 class _Evaluations(BaseCallback):
@@ -119,7 +123,7 @@ class _Evaluations(BaseCallback):
         score = evaluate(self.model, self._game, self._job, self._job["mark"])
         _log(self._job, self.model, score)
         self._started += time.monotonic() - began
-        if any((score[key] or 0) >= mark for key, mark in self._job["mark"].items()):
+        if StopRule(**self._job["mark"]).is_met(score["success_rate"], score["mean_reward"]):
             raise _MarkReachedError
 
     def _on_training_start(self) -> None:

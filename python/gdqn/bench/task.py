@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from gdqn.bench.stopwatch import Timing
+from gdqn.scoring.stop_rule import StopRule
 
 # One contender's figures for one seed, as stored in the results file.
 Record = dict[str, Any]
@@ -28,7 +29,9 @@ class Task:
             {key: point[key] for key in POINT_KEYS} | {"seconds": point["clock"] - timing.launched}
             for point in curve
         ]
-        on_mark = all(points and (points[-1][key] or 0) >= x for key, x in self.mark.items())
+        rule, last = StopRule(**self.mark), points[-1] if points else None
+        is_met = last is not None and rule.is_met(last["success_rate"], last["mean_reward"])
+        on_mark = is_met or not rule.has_target
         return {
             **timing.figures(),
             **{key: final.get(key) for key in (*POINT_KEYS, "steps_per_second")},

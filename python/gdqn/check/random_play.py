@@ -13,7 +13,7 @@ from gdqn.check.play import Play
 from gdqn.dqn.baselines import at_random
 from gdqn.dqn.replay import Replay
 from gdqn.dqn.rollout import Rollout
-from gdqn.dqn.score import outcome_of
+from gdqn.scoring.score import outcome_of
 
 # What is stored of each behaviour is at most this many steps, and this many observed values.
 MOST_STEPS, MOST_VALUES = 400_000, 50_000_000

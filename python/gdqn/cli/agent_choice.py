@@ -69,7 +69,7 @@ def with_partners(models: Models, fleet: Fleet) -> Models:
     from gdqn.dqn.loading import load_models
 
     first = next(iter(models.values()))
-    has_role = first.card is not None and first.card.behavior is not None
+    has_role = first.metadata is not None and first.metadata.behavior is not None
     if not has_role or (len(models) == len(fleet.layouts) == 1):
         models = dict.fromkeys(fleet.layouts, first)
     elif len(models) == 1 and first.path.absolute().parent.parent.name == run_folder.BEHAVIORS:
@@ -95,7 +95,11 @@ def _for_bundled_game(wanted: Wanted) -> Models:
         if wanted.is_any_game:
             return True
         # A plain SB3 zip does not name its game, so only its sizes can tell.
-        return model.card.game == bundled.NAME if model.card else _alike(model, load_model(shipped))
+        return (
+            model.metadata.game == bundled.NAME
+            if model.metadata
+            else _alike(model, load_model(shipped))
+        )
 
     if found := _latest(is_on_game, wanted):
         return found
@@ -115,14 +119,14 @@ def _for_project(wanted: Wanted, project: Path) -> Models:
     scene = wanted.scene and f"res://{index.scene(wanted.scene)}"
 
     def is_on_project(model: Model) -> bool:
-        if not (model.card and model.card.project):
+        if not (model.metadata and model.metadata.project):
             return False
-        trained = Path(model.card.project)
+        trained = Path(model.metadata.project)
         # If it is no longer there, it has moved, perhaps to here.
         return trained == project if trained.exists() else trained.name == project.name
 
     def is_on_scene(model: Model) -> bool:
-        return is_on_project(model) and model.card is not None and model.card.scene == scene
+        return is_on_project(model) and model.metadata is not None and model.metadata.scene == scene
 
     # An agent is often trained in one scene, and tried in another.
     if found := _latest(is_on_scene, wanted) or _latest(is_on_project, wanted):
@@ -142,12 +146,12 @@ def _for_binary(wanted: Wanted, env_path: Path) -> Models:
     binary = find_executable(env_path).resolve()
 
     def is_same_file(model: Model) -> bool:
-        if not (model.card and model.card.env_path):
+        if not (model.metadata and model.metadata.env_path):
             return False
         try:
-            return find_executable(Path(model.card.env_path)).resolve() == binary
+            return find_executable(Path(model.metadata.env_path)).resolve() == binary
         except GdqnError:  # It has moved, perhaps to here.
-            return Path(model.card.env_path).stem == binary.stem
+            return Path(model.metadata.env_path).stem == binary.stem
 
     if found := _latest(is_same_file, wanted):
         return found
@@ -161,9 +165,9 @@ def _for_binary(wanted: Wanted, env_path: Path) -> Models:
         return _for_bundled_game(Wanted(wanted.level))
 
     def is_same_game(model: Model) -> bool:
-        card = model.card
-        if card and (card.game or card.env_path):
-            return card.game is not None and card.game == fleet.profile.name
+        metadata = model.metadata
+        if metadata and (metadata.game or metadata.env_path):
+            return metadata.game is not None and metadata.game == fleet.profile.name
         return any(model.fits(layout) for layout in fleet.layouts.values())
 
     if found := _latest(is_same_game, wanted):
@@ -179,7 +183,9 @@ def _latest(is_on_game: Callable[[Model], bool], wanted: Wanted) -> Models | Non
     chosen = None
     for folder, models in _runs():
         model = next(iter(models.values()))
-        level, arguments = (model.card.level, model.card.game_args) if model.card else (None, [])
+        level, arguments = (
+            (model.metadata.level, model.metadata.game_args) if model.metadata else (None, [])
+        )
         if not is_on_game(model) or wanted.level not in (None, level):
             continue
         has_arguments = set(wanted.game_args) <= set(arguments)

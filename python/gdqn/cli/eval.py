@@ -64,8 +64,8 @@ def command(
         from gdqn.dqn.loading import chosen_behavior
 
         actors = _actors(models, name, fleet)
-        if len(models) == 1 and first and first.card and first.card.behavior in actors:
-            behavior = behavior or first.card.behavior
+        if len(models) == 1 and first and first.metadata and first.metadata.behavior in actors:
+            behavior = behavior or first.metadata.behavior
         behavior = behavior and chosen_behavior(actors, behavior)
         is_bundled = fleet.profile.name == bundled.NAME
         episodes = episodes or (BUNDLED_EPISODES if is_bundled else OUTSIDE_EPISODES)

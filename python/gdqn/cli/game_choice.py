@@ -50,17 +50,17 @@ def game_options(model: Model | None, overrides: list[str] | None, **flags: Any)
     given = {key: value for key, value in flags.items() if value is not None}
     changes = parse_overrides(overrides or ())
     trained: dict[str, Any] = {}
-    if model and (card := model.card):
-        trained = {"level": card.level, "rewards": card.rewards}
-        trained |= {"action_bins": card.layout.action_bins}
-        trained |= {"action_repeat": card.action_repeat or None}
+    if model and (metadata := model.metadata):
+        trained = {"level": metadata.level, "rewards": metadata.rewards}
+        trained |= {"action_bins": metadata.layout.action_bins}
+        trained |= {"action_repeat": metadata.action_repeat or None}
         if project := merged(given, changes).get("project"):
             trained |= _scene_of(model, project_folder(Path(project)))
         if "game_args" not in changes:
             given["game_args"] = _arguments(model, given.get("game_args", []), "level" in given)
     options = validated(GameOptions, merged(trained, given, changes))
     names_a_game = bool(options.game_flags())
-    if model and model.card and model.card.game != bundled.NAME and not names_a_game:
+    if model and model.metadata and model.metadata.game != bundled.NAME and not names_a_game:
         raise GdqnError(
             f"{model.path} was trained on another game. Give it with --env-path or --project."
         )
@@ -100,9 +100,9 @@ def suggest_copies(fleet: Fleet) -> None:
 
 def _scene_of(model: Model, project: Path) -> dict[str, Any]:
     """The scene and copies of training, if the project has that scene, wherever it is now."""
-    card = model.card
-    if card and card.scene and (project / card.scene.removeprefix("res://")).is_file():
-        return {"scene": card.scene, "copies": card.copies}
+    metadata = model.metadata
+    if metadata and metadata.scene and (project / metadata.scene.removeprefix("res://")).is_file():
+        return {"scene": metadata.scene, "copies": metadata.copies}
     return {}
 
 
@@ -111,10 +111,10 @@ def _arguments(model: Model, given: list[str], has_level: bool) -> list[str]:
     from gdqn.bridge.options import argument_key
     from gdqn.dqn.run_folder import known_runs
 
-    assert model.card
+    assert model.metadata
     replaced = {*map(argument_key, given), *(["level"] if has_level else [])}
     kept, is_kept = [], True
-    for argument in model.card.game_args:
+    for argument in model.metadata.game_args:
         if argument.startswith("-"):  # Any other is the value of the one before it.
             is_kept = argument_key(argument) not in replaced
         if is_kept and argument not in given:

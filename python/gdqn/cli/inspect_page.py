@@ -79,7 +79,9 @@ def _play_compared(inspection: Inspection, open_game: OpenGame, count: int | Non
     """In a new game, since some are seeded only at launch. It meets the first model's partners."""
     model = inspection.subjects[1].model
     assert model
-    with open_game(action_repeat=(model.card and model.card.action_repeat) or None) as fleet:
+    with open_game(
+        action_repeat=(model.metadata and model.metadata.action_repeat) or None
+    ) as fleet:
         subjects, actors, name = inspection.cast(fleet)
         actors[name] = model.greedy_actor(fleet.layouts[name].branch_sizes)
         return _record(fleet, actors, name, subjects[1], count)[0]

@@ -52,9 +52,10 @@ def load_inspections(
     inspections = []
     for name in names:
         first = _pick(sources[0], name)
-        card = first.model.card if first.model else None
+        metadata = first.model.metadata if first.model else None
         others = [
-            _pick(source, name or (card.behavior if card else None)) for source in sources[1:]
+            _pick(source, name or (metadata.behavior if metadata else None))
+            for source in sources[1:]
         ]
         for other in others:
             first.check_comparable(other)

@@ -82,9 +82,9 @@ def command(
         _report(play_own_game(models, chosen, godot, episodes, path, seconds), as_json, path)
         return
     request = _request(model, level, keeps_shipped=not headless)
-    from gdqn.dqn.quota import quotas
     from gdqn.engine import cached_game, editable_project, find_godot
     from gdqn.export import clip, playing
+    from gdqn.scoring.quota import quotas
 
     request = dataclasses.replace(request, seed=seed, overlay=overlay)
     if editor:
@@ -145,19 +145,19 @@ def _request(model: str | None, level: str | None, keeps_shipped: bool) -> Reque
     from gdqn.export.playing import Request
     from gdqn.export.policy_file import policy_file
 
-    card = agent.card
-    if card and card.game != bundled.NAME:
+    metadata = agent.metadata
+    if metadata and metadata.game != bundled.NAME:
         raise GdqnError(
             f"{agent.path} was trained on another game. Give it with --project or --env-path."
         )
-    level = wanted.level or (card and card.level) or bundled.DEFAULT_LEVEL
+    level = wanted.level or (metadata and metadata.level) or bundled.DEFAULT_LEVEL
     is_shipped = not model and agent.path.parent == paths.MODELS / level
     policy = None if is_shipped and keeps_shipped else policy_file(agent)
-    return Request(level, policy, card.rewards if card else {})
+    return Request(level, policy, metadata.rewards if metadata else {})
 
 
 def _report(endings: list[dict[str, Any]], as_json: bool, clip: Path | None = None) -> None:
-    from gdqn.dqn.score import Score
+    from gdqn.scoring.score import Score
 
     more = {"path": clip} if clip else {}
     if clip:

@@ -45,7 +45,7 @@ def play_own_game(
             actors = _actors(models, fleet)
             note("Playing. Close the game's window to stop.")
             return showing.watch(fleet, actors, episodes)
-    has_cameras = any(model.card and model.card.layout.cameras for model in models.values())
+    has_cameras = any(model.metadata and model.metadata.layout.cameras for model in models.values())
     with (
         Viewfinder(options) as viewfinder,
         started(options, godot, partial(viewfinder.added_to, has_cameras=has_cameras)) as fleet,

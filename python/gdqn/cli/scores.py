@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from gdqn.dqn.score import Score
+    from gdqn.scoring.score import Score
 
 
 def describe(score: Score) -> str:

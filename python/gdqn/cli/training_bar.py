@@ -12,7 +12,7 @@ from gdqn.cli.scores import headline
 
 if TYPE_CHECKING:
     from gdqn.dqn.progress import Status
-    from gdqn.dqn.score import Score
+    from gdqn.scoring.score import Score
 
 
 class TrainingBar(Progress):

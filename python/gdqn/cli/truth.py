@@ -104,11 +104,11 @@ def _check(
     from gdqn.inspector.truth import Learned, Truth
 
     model = load_model(given)
-    if model.card and not model.card.level:
+    if model.metadata and not model.metadata.level:
         raise GdqnError(
             f"{model.path} is from another game. Give one trained with --level {LEVEL}."
         )
-    level = level or (None if model.card else LEVEL)
+    level = level or (None if model.metadata else LEVEL)
     with open_game(model, overrides, godot, level=level, n_envs=1) as fleet:
         for layout in fleet.layouts.values():
             model.check_fits(layout)

@@ -1,7 +1,6 @@
 """A run's best models: choosing them, and keeping them on disk."""
 
 import dataclasses
-import math
 import shutil
 from collections.abc import Mapping
 from pathlib import Path
@@ -9,13 +8,14 @@ from pathlib import Path
 from gdqn import atomic, interrupts
 from gdqn.dqn import rivalry, run_folder
 from gdqn.dqn.actor import Actor
-from gdqn.dqn.card import Card
 from gdqn.dqn.config import TrainConfig
 from gdqn.dqn.history import History
+from gdqn.dqn.metadata import Metadata
 from gdqn.dqn.model import Model
 from gdqn.dqn.model_zip import read_zip, zipped
-from gdqn.dqn.score import Score
 from gdqn.errors import GdqnError
+from gdqn.scoring.score import Score
+from gdqn.scoring.stop_rule import StopRule
 
 Rank = tuple[float, float]
 
@@ -45,7 +45,7 @@ class BestModels:
                 raise GdqnError(
                     f"{path} is damaged. Delete it and resume: the next evaluation saves a new one."
                 ) from None
-            if model.card and model.card.rank:
+            if model.metadata and model.metadata.rank:
                 self.models[name] = model
 
     def rank_of(self, score: Score) -> Rank:
@@ -54,18 +54,16 @@ class BestModels:
         return score.success_rate or 0.0, score.mean_reward
 
     def rank(self, name: str) -> Rank | None:
-        card = self.models[name].card if name in self.models else None
-        return card.rank if card else None
+        metadata = self.models[name].metadata if name in self.models else None
+        return metadata.rank if metadata else None
 
     def is_clearly_worse(self, score: Score) -> bool:
         """A poor agent often stalls until time runs out, which makes it the dearest to score."""
         if self.depend_on_each_other or self._history.is_endless:
             return False
-        rate, reward = self.rank(self._names[0]) or (0.0, -math.inf)
-        if score.success_interval:
-            return score.success_interval[1] < max(rate, self._config.stop_success_rate or 0)
-        target = self._config.stop_mean_reward
-        return score.reward_interval[1] < max(reward, -math.inf if target is None else target)
+        best_so_far = StopRule(*(self.rank(self._names[0]) or ()))
+        target = self._config.stop_rule
+        return best_so_far.is_clearly_missed(score) or target.is_clearly_missed(score)
 
     def consider(
         self, latest: Mapping[str, Model], scores: Mapping[str, Score], play: rivalry.Play
@@ -78,16 +76,16 @@ class BestModels:
 
     def keep(self, name: str, model: Model, score: Score | None) -> None:
         """With no `score`, the model stands in until the first evaluation."""
-        assert model.card
-        card = model.card.model_copy(update={"rank": score and self.rank_of(score)})
+        assert model.metadata
+        metadata = model.metadata.model_copy(update={"rank": score and self.rank_of(score)})
         with interrupts.held():
-            self.models[name] = dataclasses.replace(model, card=card)
+            self.models[name] = dataclasses.replace(model, metadata=metadata)
             self._unsaved.add(name)
 
-    def rescore(self, name: str, score: Score, card: Card | None = None) -> None:
-        """Ranks the best model by a new score. `card` is that of the game as it is now."""
+    def rescore(self, name: str, score: Score, metadata: Metadata | None = None) -> None:
+        """Ranks the best model by a new score. `metadata` is that of the game as it is now."""
         model = self.models[name]
-        self.keep(name, dataclasses.replace(model, card=card or model.card), score)
+        self.keep(name, dataclasses.replace(model, metadata=metadata or model.metadata), score)
 
     def save(self, folder: Path, epsilon: float) -> None:
         for name, model in self.models.items():

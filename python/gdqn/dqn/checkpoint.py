@@ -12,9 +12,9 @@ from gdqn import atomic
 from gdqn.bridge.layout import Layout
 from gdqn.bridge.spaces import observation_space
 from gdqn.dqn import migration
-from gdqn.dqn.card import Card, check_same_layout, misfit
 from gdqn.dqn.config import LearnerConfig
 from gdqn.dqn.heads import Heads
+from gdqn.dqn.metadata import Metadata, check_same_layout, misfit
 from gdqn.dqn.model import Model
 from gdqn.dqn.q_learner import QLearner
 from gdqn.dqn.trainee import Trainee
@@ -24,13 +24,16 @@ FORMAT = 2
 
 
 def save_checkpoint(
-    path: Path, trainees: Mapping[str, Trainee], cards: Mapping[str, Card], history: dict[str, Any]
+    path: Path,
+    trainees: Mapping[str, Trainee],
+    metadata_by_name: Mapping[str, Metadata],
+    history: dict[str, Any],
 ) -> None:
     """`history` is plain data that the run wants back."""
     behaviors = {}
     for name, trainee in trainees.items():
         trainee.learner.check_finite()
-        behaviors[name] = trainee.state() | {"card": cards[name].model_dump_json()}
+        behaviors[name] = trainee.state() | {"card": metadata_by_name[name].model_dump_json()}
     content = {"format": FORMAT, "behaviors": behaviors, "history": history}
     with atomic.replacing(path) as file:
         try:
@@ -58,8 +61,8 @@ class Checkpoint:
                 content = migration.checkpoint_from_format_1(content, path)
             self.behaviors: dict[str, dict[str, Any]] = content["behaviors"]
             self.history: dict[str, Any] = content["history"]
-            self.cards = {
-                name: Card.model_validate_json(state["card"])
+            self.metadata_by_name = {
+                name: Metadata.model_validate_json(state["card"])
                 for name, state in self.behaviors.items()
             }
         except GdqnError:
@@ -71,10 +74,12 @@ class Checkpoint:
             ) from None
 
     def check_fits(self, layouts: Mapping[str, Layout]) -> None:
-        if len(self.cards) > 1 and set(self.cards) != set(layouts):
-            raise misfit(str(self.path), ", ".join(self.cards), ", ".join(layouts))
+        if len(self.metadata_by_name) > 1 and set(self.metadata_by_name) != set(layouts):
+            raise misfit(str(self.path), ", ".join(self.metadata_by_name), ", ".join(layouts))
         for name, layout in layouts.items():
-            check_same_layout(self.cards[self.own_name(name)].layout, layout, str(self.path))
+            check_same_layout(
+                self.metadata_by_name[self.own_name(name)].layout, layout, str(self.path)
+            )
 
     def own_name(self, name: str) -> str:
         """The one network of a run with one behaviour serves whichever the game has now."""
@@ -94,18 +99,19 @@ class Checkpoint:
     def models(self) -> dict[str, Model]:
         """The latest network of each behaviour."""
         return {
-            name: self._model(state, self.cards[name]) for name, state in self.behaviors.items()
+            name: self._model(state, self.metadata_by_name[name])
+            for name, state in self.behaviors.items()
         }
 
-    def _model(self, state: dict[str, Any], card: Card) -> Model:
-        saved, layout = state["learner"], card.layout
+    def _model(self, state: dict[str, Any], metadata: Metadata) -> Model:
+        saved, layout = state["learner"], metadata.layout
         shape = {key: saved[key] for key in ("net_arch", "dueling")}
         config = LearnerConfig.model_validate(shape | {"device": "cpu"})
         heads = Heads(layout.branch_sizes, saved["joint_actions"])
         learner = QLearner(observation_space(layout), heads, config)
         learner.restore(saved)
         weights = learner.weights(layout.has_joint_outputs)
-        return Model.of(self.path, weights, state["gamma"], state["timesteps"], card)
+        return Model.of(self.path, weights, state["gamma"], state["timesteps"], metadata)
 
 
 def _converted(value: Any, kind: type, convert: Any) -> Any:

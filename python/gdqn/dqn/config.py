@@ -10,6 +10,7 @@ from gdqn import bundled, paths
 from gdqn.bridge.fleet import Fleet
 from gdqn.bridge.options import Bins, GameOptions, level_id
 from gdqn.errors import GdqnError, suggest
+from gdqn.scoring.stop_rule import StopRule
 from gdqn.settings import (
     Auto,
     Name,
@@ -116,6 +117,10 @@ class TrainConfig(LearnerConfig, GameOptions):
     stop_mean_reward: float | None = None
     snapshots: bool = False
     checkpoint_seconds: float = Field(60.0, gt=0)
+
+    @property
+    def stop_rule(self) -> StopRule:
+        return StopRule(self.stop_success_rate, self.stop_mean_reward)
 
     @property
     def step_budget(self) -> int:

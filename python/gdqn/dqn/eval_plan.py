@@ -41,9 +41,8 @@ class EvaluationPlan:
         steps, cost = self.length.expected_steps(), self._periodic_cost()
         if trained < max(steps / EVALUATIONS, cost / EVALUATION_SHARE):
             return False
-        has_mark = config.stop_success_rate is not None or config.stop_mean_reward is not None
         needed = history.evaluation_steps + cost + self.closing_cost(has_rival=True)
-        return has_mark or needed <= EVALUATION_SHARE * (steps + needed)
+        return config.stop_rule.has_target or needed <= EVALUATION_SHARE * (steps + needed)
 
     def closing_cost(self, has_rival: bool) -> float:
         """The transitions of the final evaluation, and of the comparison that may come before."""

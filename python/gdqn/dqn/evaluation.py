@@ -13,10 +13,10 @@ from gdqn.bridge.spaces import Observations
 from gdqn.bridge.vec_steps import VecEnvGames, branch_sizes_of, checked_choices
 from gdqn.dqn.actor import Actor
 from gdqn.dqn.heads import Heads
-from gdqn.dqn.quota import Quota
 from gdqn.dqn.rollout import Rollout
-from gdqn.dqn.score import Score
 from gdqn.errors import GdqnError
+from gdqn.scoring.quota import Quota
+from gdqn.scoring.score import Score
 
 # How many decisions to wait for an episode's end: 22 minutes of play at the usual action repeat.
 HORIZON = 10_000
@@ -139,9 +139,14 @@ def evaluate(env: VecEnv, policy: Policy, episodes: int, seed: int | None = None
 def _actor_for(policy: Any, env: VecEnv) -> Actor:
     sizes = branch_sizes_of(env)
     owner = getattr(policy, "__self__", None)
-    card, layout = getattr(owner, "card", None), getattr(env, "layout", None)
-    if card and layout and layout.axis_choices and card.layout.action_bins != layout.action_bins:
-        bins = card.layout.action_bins
+    metadata, layout = getattr(owner, "metadata", None), getattr(env, "layout", None)
+    if (
+        metadata
+        and layout
+        and layout.axis_choices
+        and metadata.layout.action_bins != layout.action_bins
+    ):
+        bins = metadata.layout.action_bins
         raise GdqnError(
             f"The model has {bins} steps an axis. Open the game with action_bins={bins}."
         )

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from gdqn.bridge.decisions import Ending
-from gdqn.dqn.score import UNFINISHED
+from gdqn.scoring.score import UNFINISHED
 
 # The weight of the latest episode in the running lengths.
 RECENCY = 0.02

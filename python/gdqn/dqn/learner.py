@@ -21,10 +21,10 @@ from gdqn.bridge.spaces import Observations, each, observation_space, to_joint
 from gdqn.bridge.vec_steps import as_actions, as_decisions, branch_sizes_of
 from gdqn.dqn import network
 from gdqn.dqn.actor import Actor
-from gdqn.dqn.card import Card, card_of
 from gdqn.dqn.config import LearnerConfig
 from gdqn.dqn.folding import Weights
 from gdqn.dqn.heads import Heads
+from gdqn.dqn.metadata import Metadata, metadata_of
 from gdqn.dqn.model import Model
 from gdqn.dqn.model_zip import SB3_KEYS, zipped
 from gdqn.dqn.replay import Replay
@@ -59,7 +59,7 @@ class Learner(DQN):
             _init_setup_model=False,
             **config.model_dump(include=set(SB3_KEYS)),
         )
-        self.card = _checked_card(self.env)
+        self.metadata = _checked_metadata(self.env)
         self.set_random_seed(seed)
         heads = Heads(branch_sizes_of(self.env), is_joint=True)
         self._layout = layout = getattr(self.env, "layout", None)
@@ -185,7 +185,7 @@ class Learner(DQN):
         return as_decisions(step, getattr(self.env, "masks", None))
 
     def _model(self) -> Model:
-        return Model(Path("the learner"), self.q_net, self.gamma, self.num_timesteps, self.card)
+        return Model(Path("the learner"), self.q_net, self.gamma, self.num_timesteps, self.metadata)
 
     def _publish(self) -> None:
         learner = self.trainee.learner
@@ -235,7 +235,7 @@ class ReplayView:
         return ReplayBufferSamples(*(network.as_tensors(part, self._device) for part in parts))
 
 
-def _checked_card(env: VecEnv) -> Card | None:
+def _checked_metadata(env: VecEnv) -> Metadata | None:
     """A saved model must play as it trained, so no wrapper may change what it sees."""
     if unwrap_vec_normalize(env):
         raise GdqnError(
@@ -251,4 +251,4 @@ def _checked_card(env: VecEnv) -> Card | None:
             "out; for a stack of frames, use `gdqn train --set history=N`."
         )
     fleet = getattr(env, "fleet", None)
-    return card_of(fleet, next(iter(fleet.behaviors)), layout) if fleet else None
+    return metadata_of(fleet, next(iter(fleet.behaviors)), layout) if fleet else None

@@ -33,7 +33,7 @@ def load_models(source: str | Path) -> dict[str, Model]:
             f"{run_folder.BEST_MODEL}; `gdqn train` makes one."
         )
     models = map(read_zip, files)
-    return {(model.card and model.card.behavior) or SHARED: model for model in models}
+    return {(model.metadata and model.metadata.behavior) or SHARED: model for model in models}
 
 
 def chosen_behavior(names: Mapping[str, object], wanted: str | None) -> str:

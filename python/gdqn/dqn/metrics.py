@@ -1,30 +1,27 @@
 """Training metrics, under SB3's TensorBoard tags where SB3 has one."""
 
-import time
+import contextlib
+import functools
+import threading
+from collections import defaultdict
 from pathlib import Path
-from typing import Any
 
-from tensorboard.compat.proto.event_pb2 import Event, SessionLog
-from tensorboard.compat.proto.summary_pb2 import Summary
-from tensorboard.summary.writer.record_writer import RecordWriter
+from torch.utils.tensorboard import SummaryWriter
 
 from gdqn.dqn.run_folder import TENSORBOARD
-from gdqn.dqn.score import Score
 from gdqn.dqn.trainee import Trainee
+from gdqn.scoring.score import Score
 
 
 class Metrics:
     def __init__(self, folder: Path, first_step: int, by_behavior: bool = False) -> None:
         """With `by_behavior`, each tag starts with its behaviour's name."""
-        # SummaryWriter writes from a thread, which prints a traceback when the disk is full.
-        path = folder / TENSORBOARD / f"events.out.tfevents.{time.time_ns()}"
-        path.parent.mkdir(exist_ok=True)
-        self._writer = RecordWriter(path.open("wb", buffering=0))
-        self._emit(file_version="brain.Event:2")
-        # A start hides what a killed run logged after the checkpoint that is now resumed.
-        self._emit(step=first_step + 1, session_log=SessionLog(status=SessionLog.START))
+        self._folder = folder / TENSORBOARD
         self._by_behavior = by_behavior
-        self._outcomes: dict[str, dict[str, int]] = {}
+        self._outcomes_seen: defaultdict[str, set[str]] = defaultdict(set)
+        _silence_writer_threads()
+        # `purge_step` hides what a killed run logged after the checkpoint that is now resumed.
+        self._writer = SummaryWriter(str(self._folder), purge_step=first_step + 1)
 
     def log_training(self, name: str, trainee: Trainee, score: Score | None, step: int) -> None:
         """`score` is that of the latest training episodes, once there are any."""
@@ -61,21 +58,36 @@ class Metrics:
         self._write(values | self._rates(name, "eval", score), step, name)
 
     def close(self) -> None:
-        self._writer.close()
+        # An error in writing has been raised already, by the call that met it.
+        with contextlib.suppress(OSError):
+            self._writer.close()
 
     def _rates(self, name: str, group: str, score: Score) -> dict[str, float]:
         # An outcome that has stopped happening is logged as 0 rather than left out.
-        counts = dict.fromkeys(self._outcomes.get(name, ()), 0) | score.outcomes
-        self._outcomes[name] = counts
-        rates = {f"{group}/outcome/{outcome}": n / score.episodes for outcome, n in counts.items()}
+        self._outcomes_seen[name].update(score.outcomes)
+        rates = {
+            f"{group}/outcome/{outcome}": score.outcomes.get(outcome, 0) / score.episodes
+            for outcome in sorted(self._outcomes_seen[name])
+        }
         if score.success_rate is not None:
             rates[f"{group}/success_rate"] = score.success_rate
         return rates
 
     def _write(self, values: dict[str, float], step: int, name: str | None = None) -> None:
         prefix = f"{name}/" if name and self._by_behavior else ""
-        scalars = [Summary.Value(tag=prefix + tag, simple_value=x) for tag, x in values.items()]
-        self._emit(step=step, summary=Summary(value=scalars))
+        self._folder.mkdir(parents=True, exist_ok=True)  # The user may have deleted it.
+        for tag, value in values.items():
+            self._writer.add_scalar(prefix + tag, value, step)
+        self._writer.flush()
 
-    def _emit(self, **fields: Any) -> None:
-        self._writer.write(Event(wall_time=time.time(), **fields).SerializeToString())
+
+@functools.cache
+def _silence_writer_threads() -> None:
+    """On a full disk a writer's thread prints a traceback, though the writer raises it too."""
+    usual_hook = threading.excepthook
+
+    def hook(error: threading.ExceptHookArgs) -> None:
+        if not type(error.thread).__module__.startswith("tensorboard."):
+            usual_hook(error)
+
+    threading.excepthook = hook

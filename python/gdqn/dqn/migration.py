@@ -12,8 +12,8 @@ import torch
 from gdqn.bridge.declaration import SHARED
 from gdqn.bridge.layout import Layout
 from gdqn.bridge.spaces import each, joined, take, to_choices
-from gdqn.dqn.card import FORMAT, Card
 from gdqn.dqn.folding import Weights
+from gdqn.dqn.metadata import FORMAT, Metadata
 from gdqn.dqn.replay import GOES_ON, NONE
 from gdqn.dqn.run_folder import CONFIG
 from gdqn.dqn.value_scale import ValueScale
@@ -21,12 +21,14 @@ from gdqn.errors import GdqnError
 from gdqn.settings import read_values
 
 
-def model_from_format_1(card: Card, weights: Weights, path: Path) -> tuple[Card, Weights]:
-    return _card(card, path), weights.with_outputs(_old_outputs(card.layout))
+def model_from_format_1(
+    metadata: Metadata, weights: Weights, path: Path
+) -> tuple[Metadata, Weights]:
+    return _upgraded_metadata(metadata, path), weights.with_outputs(_old_outputs(metadata.layout))
 
 
 def checkpoint_from_format_1(content: dict[str, Any], path: Path) -> dict[str, Any]:
-    card = _card(Card.model_validate_json(content["card"]), path)
+    metadata = _upgraded_metadata(Metadata.model_validate_json(content["card"]), path)
     old, history = content["learner"], content["history"]
     arrays = {
         name: each(torch.Tensor.numpy, array) for name, array in content["replay"]["arrays"].items()
@@ -34,9 +36,11 @@ def checkpoint_from_format_1(content: dict[str, Any], path: Path) -> dict[str, A
     # A transition of one step that went on has gamma itself as its discount.
     gamma = _settings_beside(path).get("gamma", float(arrays["discounts"].max(initial=0)))
     state = {
-        "card": card.model_dump_json(),
-        "learner": _learner(old, card.layout),
-        "replay": _replay(arrays, content["replay"]["position"], history["n_agents"], card.layout),
+        "card": metadata.model_dump_json(),
+        "learner": _learner(old, metadata.layout),
+        "replay": _replay(
+            arrays, content["replay"]["position"], history["n_agents"], metadata.layout
+        ),
         "gamma": gamma,
         "rng": old["rng"],
         "pace": [old["pace"]["trained_at"], old["pace"]["target_at"]],
@@ -47,12 +51,12 @@ def checkpoint_from_format_1(content: dict[str, Any], path: Path) -> dict[str, A
     return {"behaviors": {SHARED: state}, "history": history | {"timesteps": old["timesteps"]}}
 
 
-def _card(card: Card, path: Path) -> Card:
+def _upgraded_metadata(metadata: Metadata, path: Path) -> Metadata:
     """It did not name its game's binary and arguments, but its run's config does."""
-    layout = dataclasses.replace(card.layout, joint_limit=card.layout.n_actions)
+    layout = dataclasses.replace(metadata.layout, joint_limit=metadata.layout.n_actions)
     settings = _settings_beside(path)
     game = {"env_path": settings.get("env_path"), "game_args": settings.get("game_args") or []}
-    return Card.model_validate(dict(card) | game | {"format": FORMAT, "layout": layout})
+    return Metadata.model_validate(dict(metadata) | game | {"format": FORMAT, "layout": layout})
 
 
 def _settings_beside(path: Path) -> dict[str, Any]:
@@ -121,7 +125,7 @@ def _replay(old: dict[str, Any], position: int, n_agents: int, layout: Layout) -
     is nearly always a later transition's; the rest become rows where nobody decides."""
     count = len(old["actions"])
     order = np.roll(np.arange(count), -position)
-    landings = (old["landings"][order] - position) % max(count, 1)
+    next_indices = (old["landings"][order] - position) % max(count, 1)
     frames, discounts = take(old["observations"], order), old["discounts"][order]
 
     following = np.minimum(np.arange(count) + n_agents, count - 1)
@@ -135,9 +139,9 @@ def _replay(old: dict[str, Any], position: int, n_agents: int, layout: Layout) -
     )
     for is_same in pairs.values() if isinstance(pairs, dict) else [pairs]:
         is_stored &= is_same
-    lacking = np.unique(landings[(discounts > 0) & ~is_stored[landings]])
+    lacking = np.unique(next_indices[(discounts > 0) & ~is_stored[next_indices]])
     following[lacking] = count + np.arange(len(lacking))
-    next_rows = np.where(discounts > 0, following[landings], np.arange(count))
+    next_rows = np.where(discounts > 0, following[next_indices], np.arange(count))
 
     def padded(array: np.ndarray, fill: int = 0) -> np.ndarray:
         return np.concatenate([array, np.full((len(lacking), *array.shape[1:]), fill, array.dtype)])

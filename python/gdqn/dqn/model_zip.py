@@ -17,14 +17,14 @@ from stable_baselines3.common.torch_layers import FlattenExtractor
 from stable_baselines3.dqn.policies import QNetwork
 
 from gdqn.dqn import migration, network
-from gdqn.dqn.card import FORMAT, Card
 from gdqn.dqn.config import LearnerConfig
 from gdqn.dqn.folding import Layer, Weights
+from gdqn.dqn.metadata import FORMAT, Metadata
 from gdqn.dqn.model import Model
 from gdqn.dqn.portable import portable
 from gdqn.errors import GdqnError
 
-CARD = "gdqn.json"
+METADATA = "gdqn.json"
 MAX_MEMBER_BYTES = 2**30
 ACTIVATIONS = ("ReLU", "Tanh", "LeakyReLU", "ELU", "GELU", "SiLU", "Sigmoid", "Mish", "SELU")
 # The settings that SB3's DQN shares, and that a saved model hands back to it.
@@ -60,9 +60,9 @@ def zipped(model: Model, config: LearnerConfig, epsilon: float = 0.0) -> bytes:
     params = {"policy": both, "policy.optimizer": {"state": {}, "param_groups": [adam]}}
     content = io.BytesIO()
     save_to_zip_file(content, data=attributes, params=params)
-    if model.card:
+    if model.metadata:
         with zipfile.ZipFile(content, "a") as archive:
-            archive.writestr(CARD, model.card.model_dump_json(indent=1))
+            archive.writestr(METADATA, model.metadata.model_dump_json(indent=1))
     return content.getvalue()
 
 
@@ -73,18 +73,22 @@ def read_zip(path: Path) -> Model:
             if any(member.file_size > MAX_MEMBER_BYTES for member in archive.infolist()):
                 raise GdqnError(f"{path} unpacks to over 1 GB. Give a smaller SB3 DQN model.")
             data = orjson.loads(re.sub(rb"(?<= )(-?Infinity|NaN)\b", b"null", archive.read("data")))
-            card = _read_card(archive.read(CARD), path) if CARD in archive.namelist() else None
+            metadata = (
+                _read_metadata(archive.read(METADATA), path)
+                if METADATA in archive.namelist()
+                else None
+            )
             state = torch.load(io.BytesIO(archive.read("policy.pth")), "cpu", weights_only=True)
         own = {key.removeprefix("q_net."): x for key, x in state.items() if key[:6] == "q_net."}
         if not all(tensor.isfinite().all() for tensor in own.values()):
             raise GdqnError(f"{path} has NaN weights, so its training diverged. Train it again.")
         weights = Weights.of(own)
         gamma, timesteps = _number(data["gamma"]), int(_number(data["num_timesteps"]))
-        if card is None:
+        if metadata is None:
             return Model(path, _plain_q_net(weights, data, path), gamma, timesteps, None)
-        if card.format == 1:
-            card, weights = migration.model_from_format_1(card, weights, path)
-        return Model.of(path, weights, gamma, timesteps, card)
+        if metadata.format == 1:
+            metadata, weights = migration.model_from_format_1(metadata, weights, path)
+        return Model.of(path, weights, gamma, timesteps, metadata)
     except (GdqnError, OSError):
         raise
     except Exception as error:  # zipfile, torch and pydantic each fail in many ways.
@@ -94,10 +98,10 @@ def read_zip(path: Path) -> Model:
         ) from None
 
 
-def _read_card(text: bytes, path: Path) -> Card:
+def _read_metadata(text: bytes, path: Path) -> Metadata:
     if orjson.loads(text)["format"] > FORMAT:
         raise GdqnError(f"{path} was saved by a newer gdqn. Upgrade gdqn to read it.")
-    return Card.model_validate_json(text)
+    return Metadata.model_validate_json(text)
 
 
 def _number(saved: Any) -> float:

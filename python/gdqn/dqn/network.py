@@ -17,7 +17,6 @@ from stable_baselines3.dqn.policies import (
 
 from gdqn.bridge.spaces import FLAT_KEY, Observations, each
 from gdqn.dqn.heads import Heads
-from gdqn.dqn.optimizer import FlatAdam
 from gdqn.errors import GdqnError
 
 MIN_IMAGE_SIDE = 36
@@ -44,8 +43,12 @@ def policy_class(space: spaces.Space) -> type[DQNPolicy]:
 def make_q_net(space: spaces.Space, n_outputs: int, net_arch: list[int], **more: Any) -> QNetwork:
     """Initialised as SB3's DQN would, from torch's generator."""
     actions: spaces.Discrete = spaces.Discrete(n_outputs)
-    options = {"net_arch": net_arch, "optimizer_class": FlatAdam, **more}
+    options = {"net_arch": net_arch, "optimizer_class": _no_optimizer, **more}
     return policy_class(space)(space, actions, lambda _: 0.0, **options).q_net
+
+
+def _no_optimizer(*_arguments: Any, **_options: Any) -> None:
+    """Takes the place of the policy's optimizer, which is never used and is slow to import."""
 
 
 def check_memory(sizes: list[int], batch_size: int) -> None:

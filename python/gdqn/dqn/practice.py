@@ -12,9 +12,9 @@ from gdqn.bridge.decisions import Decisions, Games
 from gdqn.bridge.fleet import Fleet
 from gdqn.bridge.layout import Layout
 from gdqn.bridge.spaces import observation_space
-from gdqn.dqn.card import Card, card_of
 from gdqn.dqn.config import TrainConfig
 from gdqn.dqn.heads import Heads
+from gdqn.dqn.metadata import Metadata, metadata_of
 from gdqn.dqn.model import Model
 from gdqn.dqn.rollout import Rollout
 from gdqn.dqn.trainee import Trainee
@@ -31,7 +31,7 @@ class Practice:
         """`games` are played in place of the fleet's own."""
         self.games: Games = games or fleet
         self.trainees: dict[str, Trainee] = {}
-        self._cards: dict[str, Card] = {}
+        self._metadata: dict[str, Metadata] = {}
         self._gamma = config.gamma
         torch.manual_seed(config.seed)
         for index, (name, n_agents) in enumerate(self.games.agent_counts.items()):
@@ -40,7 +40,7 @@ class Practice:
             own_config, seed = config.for_learner(n_agents), config.seed + (index << 32)
             space = observation_space(layout)
             self.trainees[name] = Trainee(space, heads, n_agents, own_config, seed, layout)
-            self._cards[name] = card_of(fleet, name, layout)
+            self._metadata[name] = metadata_of(fleet, name, layout)
 
     def rounds(self, seed: int, progress: Callable[[], float]) -> Iterator[dict[str, Decisions]]:
         """Resets the games, then acts and learns. `progress` drives the schedules, from 0 to 1."""
@@ -59,19 +59,19 @@ class Practice:
                         trainee.store(reply[name], self.rollout.transitions[name])
                 yield reply
 
-    def cards(self) -> dict[str, Card]:
+    def metadata_by_name(self) -> dict[str, Metadata]:
         return {
-            name: card.model_copy(update={"time_limit": self.trainees[name].time_limit})
-            for name, card in self._cards.items()
+            name: metadata.model_copy(update={"time_limit": self.trainees[name].time_limit})
+            for name, metadata in self._metadata.items()
         }
 
     def models(self) -> dict[str, Model]:
         """The latest ones, as they would be saved."""
         models = {}
-        for name, card in self.cards().items():
+        for name, metadata in self.metadata_by_name().items():
             trainee = self.trainees[name]
-            weights = trainee.learner.weights(card.layout.has_joint_outputs)
-            models[name] = Model.of(Path(name), weights, self._gamma, trainee.timesteps, card)
+            weights = trainee.learner.weights(metadata.layout.has_joint_outputs)
+            models[name] = Model.of(Path(name), weights, self._gamma, trainee.timesteps, metadata)
         return models
 
 

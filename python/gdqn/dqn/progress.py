@@ -13,7 +13,7 @@ from gdqn.dqn.history import History
 from gdqn.dqn.length import Length
 from gdqn.dqn.metrics import Metrics
 from gdqn.dqn.practice import Practice
-from gdqn.dqn.score import Score
+from gdqn.scoring.score import Score
 
 REPORT_SECONDS = 0.25
 # Training scores are means over this many of the latest episodes.

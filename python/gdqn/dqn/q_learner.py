@@ -57,8 +57,9 @@ class QLearner:
             name: [(layer.weight, layer.bias) for layer in list(net.q_net)[::2]]
             for name, net in self._nets.items()
         }
-        self.optimizer = FlatAdam(online.parameters(), config.learning_rate)
-        self.optimizer.attach(self._vectors["online"])
+        self.optimizer = FlatAdam(
+            online.parameters(), self._vectors["online"], config.learning_rate
+        )
         self._flat_columns = network.flat_columns(online)
         self.fine_steps = FineSteps(axes, self._layers["online"][-1])
         # Whether continuous axes are held to their coarse steps.
@@ -116,7 +117,7 @@ class QLearner:
         q_values = self._by_head("online", self._inputs(observations))
         picks = torch.as_tensor(self.heads.picks(choices), device=self.device)
         self.latest = dqn_loss(q_values, picks, targets, config.huber_delta)
-        self.optimizer.descend(self.latest[0], config.max_grad_norm)
+        self.optimizer.step(self.latest[0], config.max_grad_norm)
         self._regularize()
         self.updates += 1
         # Early on the average is shorter, so that it forgets the random start.

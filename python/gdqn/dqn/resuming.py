@@ -60,11 +60,11 @@ def resumed_run(
 
 
 def _changes(run: Run, checkpoint: Checkpoint) -> list[str]:
-    card = next(iter(checkpoint.cards.values()))
+    metadata = next(iter(checkpoint.metadata_by_name.values()))
     before, now = run.history.fingerprint, fingerprint(run.fleet)
     changes = []
-    if sorted(card.game_args) != sorted(run.config.game_args):
-        was, given = (" ".join(x) or "none" for x in (card.game_args, run.config.game_args))
+    if sorted(metadata.game_args) != sorted(run.config.game_args):
+        was, given = (" ".join(x) or "none" for x in (metadata.game_args, run.config.game_args))
         changes.append(f"the game's arguments (from {was} to {given})")
     if before is not None and now is not None:
         return changes + [name for name in {**before, **now} if before.get(name) != now.get(name)]
@@ -98,6 +98,6 @@ def _start_afresh(run: Run) -> None:
     if len(run.best.models) < len(run.practice.trainees):
         run.best.models.clear()
         return
-    cards = run.practice.cards()
+    metadata_by_name = run.practice.metadata_by_name()
     for name, score in run.play(actors_of(run.best.models)).scores().items():
-        run.best.rescore(name, score, cards[name])
+        run.best.rescore(name, score, metadata_by_name[name])

@@ -7,7 +7,7 @@ import numpy as np
 from gdqn.bridge.decisions import Decisions
 from gdqn.dqn.actor import Actor
 from gdqn.dqn.evaluation import Evaluation
-from gdqn.dqn.score import Score
+from gdqn.scoring.score import Score
 
 # Plays one evaluation with these actors.
 Play = Callable[[Mapping[str, Actor]], Evaluation]

@@ -23,10 +23,10 @@ from gdqn.dqn.length import Length
 from gdqn.dqn.practice import Practice
 from gdqn.dqn.progress import Listener, Progress
 from gdqn.dqn.record import write_record
-from gdqn.dqn.score import Score
 from gdqn.dqn.snapshots import Snapshots
 from gdqn.dqn.trainee import Trainee
 from gdqn.errors import GdqnError
+from gdqn.scoring.score import Score
 
 # The run's seed fills the low 32 bits of each of these streams of episodes. `gdqn eval --seed`
 # cannot reach them, so its episodes are always unseen.
@@ -145,18 +145,13 @@ class Run:
         return score
 
     def _is_on_target(self, score: Score) -> bool:
-        rate, reward = self.config.stop_success_rate, self.config.stop_mean_reward
-        if rate is not None and score.success_rate is None and not score.is_endless:
+        rule = self.config.stop_rule
+        if rule.success_rate is not None and score.success_rate is None and not score.is_endless:
             raise GdqnError(
                 "stop_success_rate is set, but the game sends no is_success. Send it from "
                 "get_info(), or resume with --set stop_success_rate=null and stop_mean_reward."
             )
-        reached = [
-            value >= target
-            for value, target in ((score.success_rate or 0, rate), (score.mean_reward, reward))
-            if target is not None
-        ]
-        return bool(reached) and all(reached)
+        return rule.is_met(score.success_rate, score.mean_reward)
 
     def _finish(self) -> Evaluation:
         """The best of many evaluations is partly luck, so those models are scored afresh."""
@@ -185,9 +180,9 @@ class Run:
         with interrupts.held():
             self.progress.update_clock()
             state = dataclasses.asdict(history) | {"budget_seconds": self.length.seconds_used}
-            trainees, cards = self.practice.trainees, self.practice.cards()
+            trainees, metadata_by_name = self.practice.trainees, self.practice.metadata_by_name()
             self._write_log()
-            save_checkpoint(folder / run_folder.CHECKPOINT, trainees, cards, state)
+            save_checkpoint(folder / run_folder.CHECKPOINT, trainees, metadata_by_name, state)
             if unranked := [name for name in trainees if self.best.rank(name) is None]:
                 latest = self.practice.models()
                 for name in unranked:

@@ -31,6 +31,6 @@ def _is_own_onnx(path: Path) -> bool:
         model = onnx.load_from_string(path.read_bytes())
     except DecodeError:
         return False
-    has_card = any(entry.key == "action_names" for entry in model.metadata_props)
+    has_action_names = any(entry.key == "action_names" for entry in model.metadata_props)
     outputs = [output.name for output in model.graph.output]
-    return model.producer_name == PRODUCER or (has_card and outputs == [Q_VALUES])
+    return model.producer_name == PRODUCER or (has_action_names and outputs == [Q_VALUES])

@@ -74,7 +74,7 @@ def _sync_columns(layout: Layout) -> torch.Tensor:
 
 
 def _checked_layout(model: Model, game: Layout | None) -> Layout:
-    own = model.card.layout if model.card else None
+    own = model.metadata.layout if model.metadata else None
     layout = game or own
     if layout is None or (len(layout.action_keys) > 1 and not layout.declared_order):
         raise GdqnError(

@@ -34,14 +34,14 @@ def onnx_file(model: Model, layout: Layout | None = None) -> bytes:
     keys = list(parts) if isinstance(space, spaces.Dict) else None
     inputs = {name: torch.as_tensor(part.sample()[None]) for name, part in parts.items()}
     exported = traced(_Positional(model.q_net, keys), inputs, [OUTPUT])
-    if layout := model.card.layout if model.card else layout:
+    if layout := model.metadata.layout if model.metadata else layout:
         about = {
             "observation_names": layout.input_names,
             "action_names": layout.action_names,
             "actions": layout.actions,
             "branches": {branch.name: branch.values for branch in layout.branches},
             "history": layout.history,
-            "action_repeat": model.card and model.card.action_repeat,
+            "action_repeat": model.metadata and model.metadata.action_repeat,
         }
         texts = {key: orjson.dumps(value).decode() for key, value in about.items()}
         onnx.helper.set_model_props(exported, texts)

@@ -21,8 +21,8 @@ _USE_ONNX = "Export it with `gdqn export-model --format onnx`"
 
 def policy_file(model: Model, layout: Layout | None = None) -> bytes:
     """`layout` is the game's, for a model that gdqn did not train and that does not carry one."""
-    card = model.card
-    layout = card.layout if card else layout
+    metadata = model.metadata
+    layout = metadata.layout if metadata else layout
     if layout and layout.cameras:
         raise GdqnError(
             f"{model.path} observes a camera ({layout.cameras[0].key}), and GDScript is too slow "
@@ -31,9 +31,9 @@ def policy_file(model: Model, layout: Layout | None = None) -> bytes:
     fields = {
         "format": FORMAT,
         "version": VERSION,
-        "game": card and card.game,
-        "behavior": (card and card.declared_behavior) or "",
-        "action_repeat": card and card.action_repeat,
+        "game": metadata and metadata.game,
+        "behavior": (metadata and metadata.declared_behavior) or "",
+        "action_repeat": metadata and metadata.action_repeat,
         **_layout_fields(layout),
         **_network_fields(model),
     }

@@ -92,8 +92,8 @@ def value_after(ending: Ending, subject: Subject, length: int, last_value: float
 
     `last_value` is that of the episode's last decision, which stands in for an unseen last state.
     """
-    card = subject.model.card if subject.model else None
-    limit = card.time_limit if card and not ending.info.get("is_success") else None
+    metadata = subject.model.metadata if subject.model else None
+    limit = metadata.time_limit if metadata and not ending.info.get("is_success") else None
     if not ending.is_truncated:
         return last_value if limit and length >= limit else 0.0
     if ending.observation is None:

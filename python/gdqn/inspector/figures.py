@@ -9,11 +9,11 @@ import numpy as np
 from matplotlib.ticker import MaxNLocator
 
 from gdqn.confidence import rate_interval
-from gdqn.dqn.score import Score
 from gdqn.inspector.episodes import Episode
 from gdqn.inspector.steps import MAX_CHOICES_SHOWN
 from gdqn.inspector.subject import Subject
 from gdqn.inspector.verdict import Calibration, calibrate, mean_part, part_names
+from gdqn.scoring.score import Score
 
 
 class Outcome(NamedTuple):

@@ -8,7 +8,6 @@ from typing import Any
 import jinja2
 import numpy as np
 
-from gdqn.dqn.score import outcome_of
 from gdqn.inspector.comparison import Comparison, paired
 from gdqn.inspector.diagnoses import Finding, diagnose
 from gdqn.inspector.diagnoses.finding import FEWEST_DECISIONS
@@ -21,6 +20,7 @@ from gdqn.inspector.setting import describe_setting
 from gdqn.inspector.steps import MAX_CHOICES_SHOWN, values_of_all
 from gdqn.inspector.subject import Subject
 from gdqn.inspector.weights import page_network
+from gdqn.scoring.score import outcome_of
 
 # The footage has a budget of its own.
 MAX_PACKED_BYTES = 5_500_000

@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from gdqn.dqn.score import outcome_of
 from gdqn.inspector.diagnoses import Finding
 from gdqn.inspector.episodes import Episode
 from gdqn.inspector.packing import packed_json
 from gdqn.inspector.steps import Frame, make_frames, make_track, steps_by_interest, values_of_all
 from gdqn.inspector.subject import Subject
+from gdqn.scoring.score import outcome_of
 
 # The player's limits. The page's figures always cover every decision.
 MAX_EPISODES = 200

@@ -10,8 +10,8 @@ import numpy as np
 from gdqn.bridge.layout import Layout
 from gdqn.bridge.masks import masks_among
 from gdqn.bridge.spaces import Observations, take
-from gdqn.dqn.card import check_same_layout
 from gdqn.dqn.heads import Heads
+from gdqn.dqn.metadata import check_same_layout
 from gdqn.dqn.model import Model, heads_of
 from gdqn.errors import GdqnError
 from gdqn.inspector.choices import Choices
@@ -34,7 +34,7 @@ class Subject:
 
     @classmethod
     def of_model(cls, model: Model) -> Self:
-        layout = model.card.layout if model.card else None
+        layout = model.metadata.layout if model.metadata else None
         return cls(model.path, model, model.action_names, model.observation_names, layout)
 
     @classmethod
@@ -111,8 +111,10 @@ class Subject:
                 f"{self.path} is {self._shape()}, and {other.path} is {other._shape()}. "
                 "Compare two that were trained on the same game."
             )
-        if self.model and self.model.card and other.model and other.model.card:
-            check_same_layout(other.model.card.layout, self.model.card.layout, str(other.path))
+        if self.model and self.model.metadata and other.model and other.model.metadata:
+            check_same_layout(
+                other.model.metadata.layout, self.model.metadata.layout, str(other.path)
+            )
 
     def _shape(self) -> str:
         actions = f"{len(self.action_names)} actions"

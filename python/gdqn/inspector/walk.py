@@ -11,11 +11,11 @@ from gdqn.bridge.fleet import Fleet
 from gdqn.bridge.spaces import Observations, take
 from gdqn.dqn.actor import Actor
 from gdqn.dqn.rollout import Rollout
-from gdqn.dqn.score import outcome_of
 from gdqn.inspector import survey, terminal
 from gdqn.inspector.episodes import value_after
 from gdqn.inspector.inputs import flat_inputs, stacked
 from gdqn.inspector.subject import Subject
+from gdqn.scoring.score import outcome_of
 
 # Given the greedy choice on each branch and the mask, returns the choices to take.
 Chooser = Callable[[np.ndarray, np.ndarray | None], np.ndarray]

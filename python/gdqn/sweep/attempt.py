@@ -13,10 +13,10 @@ from gdqn.bridge.bridges import bridged
 from gdqn.bridge.fleet import Fleet
 from gdqn.dqn.config import TrainConfig
 from gdqn.dqn.progress import Listener
-from gdqn.dqn.score import Score
 from gdqn.dqn.training import Run
 from gdqn.engine.user_project import UserProject
 from gdqn.errors import GdqnError
+from gdqn.scoring.score import Score
 
 
 class Progress(NamedTuple):
@@ -57,7 +57,8 @@ def train_once(
 
         def on_evaluation(timesteps: int, score: Score, _by_behavior: object) -> None:
             seconds, cpu_seconds = time.monotonic() - started, _cpu_seconds() - cpu_before
-            scores = (score.success_rate, _reward(score), _shortfall(config, score))
+            shortfall = config.stop_rule.shortfall(score.success_rate, score.mean_reward)
+            scores = (score.success_rate, _reward(score), shortfall)
             seen.append(Progress(config.seed, timesteps, seconds, cpu_seconds, *scores))
             watch(seen[-1])
 
@@ -72,12 +73,6 @@ def train_once(
 
 def _reward(score: Score) -> float:
     return score.reward_per_step if score.is_endless else score.mean_reward
-
-
-def _shortfall(config: TrainConfig, score: Score) -> float:
-    marks = (config.stop_success_rate, config.stop_mean_reward)
-    pairs = zip(marks, (score.success_rate or 0.0, score.mean_reward), strict=True)
-    return max([0.0, *(mark - value for mark, value in pairs if mark is not None)])
 
 
 def _cpu_seconds() -> float:

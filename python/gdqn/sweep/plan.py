@@ -36,7 +36,7 @@ class Plan:
 
     @property
     def has_mark(self) -> bool:
-        return self.base.stop_success_rate is not None or self.base.stop_mean_reward is not None
+        return self.base.stop_rule.has_target
 
     @property
     def objective(self) -> str:

@@ -82,7 +82,7 @@ def test_other_files_are_refused_by_name(tmp_path):
 
 def test_a_model_from_another_set_up_is_refused_naming_both():
     model = load_model(paths.MODELS / "highway")
-    own = model.card.layout
+    own = model.metadata.layout
     model.check_fits(own)
     spaces = {
         "observation_space": {"obs": {"size": [78], "space": "box"}},

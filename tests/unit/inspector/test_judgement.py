@@ -29,7 +29,7 @@ def test_td_errors_and_returns_by_hand():
 
 def test_only_a_timeout_keeps_the_last_value():
     class Doubler:
-        model = SimpleNamespace(card=SimpleNamespace(time_limit=9))
+        model = SimpleNamespace(metadata=SimpleNamespace(time_limit=9))
 
         def q_values(self, observations, _masks):
             return 2 * observations

@@ -55,8 +55,8 @@ def _player(path: str | None, stock: Any) -> tuple[VecEnv, Policy]:
         return stock, lambda _seen: np.array([space.sample() for _ in range(stock.num_envs)])
     if path.endswith(".zip"):
         model = read_zip(Path(path))
-        assert model.card
-        return DQNWrapper(stock, model.card.layout.action_bins), model.greedy
+        assert model.metadata
+        return DQNWrapper(stock, model.metadata.layout.action_bins), model.greedy
     # The peer's process has just written both files.
     kind, arguments, weights = torch.load(path, weights_only=False)
     normalizer = pickle.loads(Path(path).with_suffix(".normalizer").read_bytes())

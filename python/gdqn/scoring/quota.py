@@ -5,7 +5,7 @@ import numpy as np
 from gdqn.bridge.decisions import TRUNCATED, Decisions, Ending, grown
 from gdqn.bridge.episodes import Episodes
 from gdqn.bridge.spaces import take
-from gdqn.dqn.score import UNFINISHED
+from gdqn.scoring.score import UNFINISHED
 
 
 def quotas(episodes: int, n_agents: int) -> list[int]:

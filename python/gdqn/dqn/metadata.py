@@ -1,4 +1,4 @@
-"""The card: what a model was trained on. It is stored inside the zip, where SB3 ignores it."""
+"""Metadata: what a model was trained on. It is stored inside the zip, where SB3 ignores it."""
 
 from pydantic import BaseModel
 
@@ -9,7 +9,7 @@ from gdqn.errors import GdqnError
 FORMAT = 2
 
 
-class Card(BaseModel):
+class Metadata(BaseModel):
     format: int = FORMAT
     layout: Layout
     # What the game declared and was given. None where it has no such thing.
@@ -34,12 +34,12 @@ class Card(BaseModel):
     rank: tuple[float, float] | None = None
 
 
-def card_of(fleet: Fleet, name: str, layout: Layout) -> Card:
+def metadata_of(fleet: Fleet, name: str, layout: Layout) -> Metadata:
     """For the behaviour `name` of a connected fleet."""
     options, profile = fleet.options, fleet.profile
     has_others = len(fleet.behaviors) > 1
     action_repeat = profile.action_repeat
-    return Card(
+    return Metadata(
         layout=layout,
         game=profile.name,
         level=profile.level,
