@@ -16,7 +16,8 @@ from gdqn.dqn.loading import load_model
 from gdqn.engine.export import parts
 from gdqn.engine.steps import run
 from gdqn.errors import GdqnError
-from gdqn.export import playing
+from gdqn.export.editor import open_editor
+from gdqn.export.play_request import Request
 from support import save_model
 
 # One drawn frame then covers most of a step, which spares a software renderer.
@@ -109,7 +110,7 @@ def test_the_editor_gets_the_agent_without_a_write_to_the_project(tmp_path, monk
     editor.write_text('#!/bin/sh\ncp "$GDQN_PLAY" ../got.json\n')
     editor.chmod(0o755)
     (tmp_path / "project").mkdir()
-    playing.open_editor(editor, tmp_path / "project", playing.Request("tiny", b"weights"))
+    open_editor(editor, tmp_path / "project", Request("tiny", b"weights"))
     got = json.loads((tmp_path / "got.json").read_text())
     assert (got["level"], Path(got["policy"]).read_bytes()) == ("tiny", b"weights")
     assert not list((tmp_path / "project").iterdir())

@@ -1,32 +1,18 @@
 """What a ray costs in gdqn's ray fan and in Godot RL Agents' raycast sensor, in one run."""
 
-import re
 import sys
-import tempfile
 from pathlib import Path
 from typing import Any
 
 import orjson
 
 from gdqn import paths
-from gdqn.engine import export_game, find_godot
-from gdqn.engine.export import parts
-from gdqn.engine.project import read_sources, write_sources
-from gdqn.engine.steps import Progress, run, to_stderr
+from gdqn.bench.timing_game import run_timing_script
+from gdqn.engine.project import read_sources
+from gdqn.engine.steps import Progress, to_stderr
 from gdqn.errors import GdqnError
 
 _THEIR_SCRIPTS = ("ISensor2D.gd", "RaycastSensor2D.gd", "ISensor3D.gd", "RaycastSensor3D.gd")
-_PROJECT = b"""config_version=5
-[application]
-run/main_scene="res://timing.tscn"
-[debug]
-file_logging/enable_file_logging.pc=false
-"""
-_SCENE = b"""[gd_scene format=3]
-[ext_resource type="Script" path="res://timing.gd" id="1"]
-[node name="Timing" type="Node"]
-script = ExtResource("1")
-"""
 
 
 def ray_speed(
@@ -38,25 +24,12 @@ def ray_speed(
     of rays that hit something, and `largest_difference` is that between the two sensors' readings.
     """
     ours = read_sources(paths.GODOT_PROJECT)
-    sources = {
-        **{name: content for name, content in ours.items() if name.startswith("addons/gdqn/")},
-        **_their_scripts(paths.typed(their_addon)),
-        "project.godot": _PROJECT,
-        "timing.tscn": _SCENE,
-        "timing.gd": Path(__file__).with_suffix(".gd").read_bytes(),
-    }
-    editor = find_godot(godot, progress)
-    with tempfile.TemporaryDirectory(prefix="gdqn-bench-") as work:
-        write_sources(sources, Path(work, "project"))
-        game = export_game(editor, Path(work, "timing"), Path(work, "project"))
-        output = run([parts(game)[1], "--headless", "--", "--time"], timeout=120)
-    found = re.search(r"^@@figures (.*)$", output, re.MULTILINE)
-    if not found:
-        raise GdqnError(f"Godot could not time the rays. Run `gdqn doctor`.\n{output}")
-    return {
-        space: figures | {"share": figures["gdqn_us"] / figures["godot_rl_us"]}
-        for space, figures in orjson.loads(found[1]).items()
-    }
+    files = {name: content for name, content in ours.items() if name.startswith("addons/gdqn/")}
+    files |= _their_scripts(paths.typed(their_addon))
+    by_space = run_timing_script(Path(__file__).with_suffix(".gd"), files, godot, progress)
+    for figures in by_space.values():
+        figures["share"] = figures["gdqn_us"] / figures["godot_rl_us"]
+    return by_space
 
 
 def _their_scripts(folder: Path) -> dict[str, bytes]:

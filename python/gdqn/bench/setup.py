@@ -54,13 +54,15 @@ class Setup:
                 yield name, {"seed": seed} | contenders[name](seed)
 
     def game_with(self, script: str) -> Path:
-        """CrossTheRoad, exported with a script from game/bench/ as its agent."""
+        """CrossTheRoad, exported with one of this package's scripts as its agent."""
         scene, count = re.subn(
             r'(uid="[^"]*" )?path="res://game/agent/crosser\.gd"',
-            f'path="res://game/bench/{script}.gd"',
+            f'path="res://{script}.gd"',
             (paths.GODOT_PROJECT / AGENT_SCENE).read_text(encoding="utf-8"),
         )
         if not count:
             raise GdqnError(f"{AGENT_SCENE} no longer uses crosser.gd. Restore it to run this.")
+        source = Path(__file__).with_name(f"{script}.gd")
+        files = {AGENT_SCENE: scene.encode(), source.name: source.read_bytes()}
         editor = find_godot(self.godot, self.tell)
-        return export_game(editor, self.folder / script, extra_files={AGENT_SCENE: scene.encode()})
+        return export_game(editor, self.folder / script, extra_files=files)

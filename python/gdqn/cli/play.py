@@ -4,23 +4,19 @@ from __future__ import annotations
 
 import dataclasses
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
-from gdqn import bundled, paths
+from gdqn import paths
 from gdqn.atomic import check_writable
 from gdqn.cli import options
 from gdqn.cli.agent_choice import Wanted, choose_models
-from gdqn.cli.eval import BUNDLED_EPISODES
-from gdqn.cli.game_choice import EVALUATION_ARENAS
-from gdqn.cli.output import note, notes, report
+from gdqn.cli.output import note, report
+from gdqn.cli.play_bundled import make_request, open_in_editor, play_headless, play_in_window
 from gdqn.cli.play_own import own_game_options, play_own_game
 from gdqn.cli.scores import describe
 from gdqn.errors import GdqnError
-
-if TYPE_CHECKING:
-    from gdqn.export.playing import Request
 
 CLIP_SECONDS = 6
 
@@ -62,51 +58,35 @@ def command(
     """
     if seconds and not record:
         raise GdqnError("--seconds is a clip's length. Add --record FILE.gif, or use --episodes.")
-    flags: dict[str, Any] = {
+    flags = {
         "level": level,
         "env_path": env_path,
         "project": project,
         "scene": scene,
+        "game_args": game_args,
     }
-    flags |= {"game_args": game_args}
     wanted = Wanted.of(flags, overrides)
     is_own_game = bool(wanted.env_path or wanted.project)
-    _check_game(is_own_game, editor, headless, bool(overrides or game_args))
+    _check_game(is_own_game, editor, headless, has_settings=bool(overrides or game_args))
     _check_mode(editor, headless, record, episodes)
-    path, seconds = record and paths.typed(record).absolute(), seconds or CLIP_SECONDS
-    if path:
-        check_writable(path)
+    clip = paths.typed(record).absolute() if record else None
+    seconds = seconds or CLIP_SECONDS
+    if clip:
+        check_writable(clip)
     if is_own_game:
         models = choose_models(model, wanted)
         chosen = own_game_options(models, overrides, seed, flags)
-        _report(play_own_game(models, chosen, godot, episodes, path, seconds), as_json, path)
+        _report(play_own_game(models, chosen, godot, episodes, clip, seconds), as_json, clip)
         return
-    request = _request(model, level, keeps_shipped=not headless)
-    from gdqn.engine import cached_game, editable_project, find_godot
-    from gdqn.export import clip, playing
-    from gdqn.scoring.quota import quotas
-
+    request = make_request(model, level, keeps_shipped=not headless)
     request = dataclasses.replace(request, seed=seed, overlay=overlay)
     if editor:
-        project = editable_project(note)
-        pid = playing.open_editor(find_godot(godot, note).path, project, request)
+        project, pid = open_in_editor(request, godot)
         report({"project": project, "pid": pid}, as_json, f"Opened {project}. Press Play (F5).")
-        return
-    game = cached_game(godot, note)
-    if headless:
-        episodes = episodes or BUNDLED_EPISODES
-        shares = quotas(episodes, min(episodes, EVALUATION_ARENAS))
-        request = dataclasses.replace(request, seed=seed or 0, quotas=shares)
-        with notes.status(f"Playing {episodes:,} episodes"):
-            _report(playing.play(game, request, ["--headless"]), as_json)
-        return
-    request = dataclasses.replace(request, quotas=[episodes] if episodes else [])
-    if path:
-        with notes.status(f"Recording {seconds:g} seconds"):
-            endings = clip.record(game, request, seconds, path)
-        _report(endings, as_json, path)
+    elif headless:
+        _report(play_headless(request, godot, episodes), as_json)
     else:
-        _report(playing.play(game, request), as_json)
+        _report(play_in_window(request, godot, episodes, clip, seconds), as_json, clip)
 
 
 def _check_game(is_own_game: bool, editor: bool, headless: bool, has_settings: bool) -> None:
@@ -136,24 +116,6 @@ def _check_mode(editor: bool, headless: bool, record: Path | None, episodes: int
             "There is no display to play on. Use a desktop or `xvfb-run gdqn play ...`, or score "
             "the agent with `gdqn eval` or --headless."
         )
-
-
-def _request(model: str | None, level: str | None, keeps_shipped: bool) -> Request:
-    """With `keeps_shipped`, a shipped agent gives way to the next level's when N is pressed."""
-    wanted = Wanted.of({"level": level})
-    agent = next(iter(choose_models(model, wanted).values()))
-    from gdqn.export.playing import Request
-    from gdqn.export.policy_file import policy_file
-
-    metadata = agent.metadata
-    if metadata and metadata.game != bundled.NAME:
-        raise GdqnError(
-            f"{agent.path} was trained on another game. Give it with --project or --env-path."
-        )
-    level = wanted.level or (metadata and metadata.level) or bundled.DEFAULT_LEVEL
-    is_shipped = not model and agent.path.parent == paths.MODELS / level
-    policy = None if is_shipped and keeps_shipped else policy_file(agent)
-    return Request(level, policy, metadata.rewards if metadata else {})
 
 
 def _report(endings: list[dict[str, Any]], as_json: bool, clip: Path | None = None) -> None:

@@ -7,7 +7,8 @@ from PIL import Image, ImageOps
 
 from gdqn import atomic
 from gdqn.errors import GdqnError
-from gdqn.export.playing import Request, play
+from gdqn.export.play_request import Request
+from gdqn.export.playing import play
 
 SIZE = (800, 450)
 # A GIF counts time in hundredths of a second, so this must divide 100.
