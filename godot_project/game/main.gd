@@ -17,6 +17,9 @@ const MAX_ARENAS := 4096
 
 var _has_window := DisplayServer.get_name() != "headless"
 var _play: Node
+## The levels that a trainer has asked for, by name, and the rewards that it wants in them.
+var _levels := {}
+var _rewards := {}
 
 @onready var _link: GdqnTrainerLink = $TrainerLink
 @onready var _arenas: Node = $Arenas
@@ -40,17 +43,28 @@ func _ready() -> void:
 
 
 func _on_trainer_arrived(settings: Dictionary) -> void:
-	var loader := LevelLoader.new(settings["level"], settings["rewards"])
-	if loader.problem:
-		_link.refuse(loader.problem)
+	_rewards = settings["rewards"]
+	_on_parameters_asked(settings)
+	if _levels.is_empty():
 		return
 	if _play:
 		_play.free()  # At once: its agent must not be among those that the trainer gets.
 	for index in clampi(int(settings["arenas"]), 1, MAX_ARENAS):
 		var crosser: Crosser = CROSSER.instantiate()
-		crosser.level = loader.level
+		crosser.level = _levels[settings["level"]]
+		crosser.levels = _levels
 		_arenas.add_child(crosser)
 	if _has_window:
 		var show: Node = load(TRAINING_SHOW).instantiate()
 		show.crossers = _arenas.get_children()
 		add_child(show)
+
+
+func _on_parameters_asked(values: Dictionary) -> void:
+	if _levels.has(values["level"]):
+		return
+	var loader := LevelLoader.new(values["level"], _rewards)
+	if loader.problem:
+		_link.refuse(loader.problem)
+	else:
+		_levels[values["level"]] = loader.level

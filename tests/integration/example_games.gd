@@ -1,7 +1,9 @@
 extends "../gdscript/case.gd"
 ## test_example_games.py runs these in a project that has the examples.
 
+const Board := preload("res://examples/connect_four/board.gd")
 const Opponent := preload("res://examples/connect_four/opponent.gd")
+const Minimax := preload("res://examples/connect_four/minimax.gd")
 
 
 func test_the_platformers_agent_reaches_the_flag() -> void:
@@ -12,6 +14,23 @@ func test_the_platformers_agent_reaches_the_flag() -> void:
 			check_equal(ending["outcome"], "flag")
 			check_near(ending["reward"], 1.0 if scene == "goal_only" else 3.55, 0.1)
 		game.free()
+
+
+func test_each_start_of_the_platformer_is_on_safe_ground() -> void:
+	var game := _start("platformer/goal_only")
+	game.get_node("PolicyPlayer").stop()
+	var agent := game.get_node("Player/Agent")
+	var player: CharacterBody2D = game.get_node("Player")
+	var places := []
+	for tenth in 11:
+		agent.start = tenth / 10.0
+		agent.restart_episode()
+		await _frames(150 if tenth in [6, 7] else 10)  # Beside the saw, for a whole swing.
+		check(player.is_on_floor() and not agent.done, "At %s" % agent.start)
+		places.append(player.position.x)
+	check_near(places[0], 130, 60)
+	check_near(places[5], 1315, 20)
+	check_near(places[10], 2600, 20)
 
 
 func test_a_person_takes_over_the_platformer_and_hands_it_back() -> void:
@@ -32,7 +51,7 @@ func test_a_person_takes_over_the_platformer_and_hands_it_back() -> void:
 
 
 func test_connect_four_finds_lines_and_the_script_wins_before_it_blocks() -> void:
-	var board: Node = load("res://examples/connect_four/board.gd").new()
+	var board := Board.new()
 	add_child(board)
 	# Each game: the moves from Red on, the script's answer, and the length of the line it makes.
 	var games := {
@@ -48,6 +67,22 @@ func test_connect_four_finds_lines_and_the_script_wins_before_it_blocks() -> voi
 		check_equal(Opponent.choose_column(board), games[title][1], title)
 		board.drop(games[title][1])
 		check_equal(board.winning_cells.size(), games[title][2], title)
+
+
+func test_minimax_wins_blocks_and_gives_no_win_away() -> void:
+	var board := Board.new()
+	add_child(board)
+	# Each game: the moves from Red on, and the columns that are right.
+	var games := {
+		"opens at no edge, which is on the fewest lines": [[], [1, 2, 3, 4, 5]],
+		"blocks": [[0, 1, 0, 1, 0], [0]],
+		"wins and does not block": [[0, 1, 0, 1, 0, 1, 6], [1]],
+		"does not play beneath Red's winning cell": [[1, 0, 0, 2, 1, 6, 2], [0, 1, 2, 4, 5, 6]],
+	}
+	for title: String in games:
+		board.restart(board.RED)
+		games[title][0].map(board.drop)
+		check(Minimax.choose_column(board) in games[title][1], title)
 
 
 func test_a_full_column_is_masked_and_each_side_sees_its_own_discs_first() -> void:

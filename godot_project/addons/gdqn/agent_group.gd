@@ -33,18 +33,28 @@ static func hand_to_model(agent: Node) -> void:
 ## Gives an agent that has [code]set_seed(int)[/code] a stream of its own. It depends only on the
 ## agent's number, so splitting agents over processes changes nothing.
 static func set_seed(agent: Node, run_seed: int, number: int) -> void:
+	var digest := ("%d/%d" % [run_seed, number]).md5_buffer()
 	if agent.has_method(&"set_seed"):
-		agent.set_seed(("%d/%d" % [run_seed, number]).md5_buffer().decode_s64(0))
+		agent.set_seed(digest.decode_s64(0))
+	if GdqnParameters.wanted:
+		GdqnParameters.of(agent).set_seed(digest.decode_s64(8))
 
 
 ## A Godot RL Agents game resets on its next physics frame; any other resets at once.
 static func reset(agent: Node) -> void:
+	draw_parameters(agent)
 	if "needs_reset" in agent:
 		agent.needs_reset = true
 	elif agent is GdqnAIController:
 		agent.restart_episode()
 	elif agent.has_method(&"reset"):
 		agent.reset()
+
+
+## A [GdqnAIController] draws its own as it restarts.
+static func draw_parameters(agent: Node) -> void:
+	if agent is not GdqnAIController:
+		GdqnParameters.start_episode(agent)
 
 
 static func take_reward(agent: Node) -> float:

@@ -75,6 +75,11 @@ func return_to_start() -> void:
 	_gdqn_rig.return_to_start()
 
 
+## This episode's value of one of the trainer link's Parameters. Without a trainer, its default.
+func get_parameter(parameter: String) -> Variant:
+	return GdqnParameters.of(self).value_of(parameter)
+
+
 ## Adds to the reward. TensorBoard shows each [param part], such as "coin", by itself.
 func add_reward(value: float, part := "") -> void:
 	reward += value
@@ -106,6 +111,7 @@ func get_gdqn_rig() -> GdqnRig:
 
 ## Starts a new episode without ending one: calls [method reset] and restarts the time limit.
 func restart_episode() -> void:
+	GdqnParameters.start_episode(self)
 	_gdqn_rig.restart_clock()
 	reset()
 

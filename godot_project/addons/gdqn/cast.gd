@@ -89,6 +89,19 @@ func seat_at(address: Array) -> GdqnSeat:
 	return null
 
 
+## An agent whose spaces are no longer its behaviour's, or null. It looks at one of each behaviour.
+func changed_agent() -> Node:
+	var seen := {}
+	for seat in roster.seats:
+		if seat.is_present() and not seen.has(seat.behavior):
+			seen[seat.behavior] = true
+			var now := GdqnBehavior.new(seat.agent, _action_bins)
+			var has_same_names := now.observations.names == seat.behavior.observations.names
+			if not (has_same_names and now.equals(seat.behavior)):
+				return seat.agent
+	return null
+
+
 func has_agent_with(method: StringName) -> bool:
 	return roster.seats.any(func(seat: GdqnSeat) -> bool: return seat.agent.has_method(method))
 

@@ -69,6 +69,7 @@ func finish_decisions() -> void:
 func end(seat: GdqnSeat) -> void:
 	var reward := seat.take_reward()
 	endings.append(GdqnEnding.new(seat, reward, GdqnAgentGroup.take_ending(seat.agent)))
+	GdqnAgentGroup.draw_parameters(seat.agent)
 	seat.has_ended_before = true
 	_with_ending[seat.copy] = true
 

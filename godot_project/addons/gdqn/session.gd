@@ -6,6 +6,8 @@ extends Node
 const VERSION := 2
 ## The methods through which an agent may describe its game to the inspector.
 const VIEWS := [&"draw_sketch", &"list_states"]
+## What a trainer may ask of this version of the addon, and not of every earlier one.
+const ABILITIES := ["parameters"]
 ## How long one drawn frame may spend on a turn-based game's steps.
 const FRAME_BUDGET_USEC := 25_000
 ## Frames to wait for a missing agent, and for any agent to need a decision.
@@ -19,7 +21,10 @@ const NO_AGENT := (
 static var current: GdqnSession
 
 ## What the link's [signal GdqnTrainerLink.trainer_arrived] was given.
-var settings: Dictionary
+var settings: Dictionary:
+	get:
+		return orders.settings
+var orders: GdqnParameterOrders
 var cast: GdqnCast
 
 var _wire: GdqnWire
@@ -36,6 +41,7 @@ var _json: GdqnJsonReplies
 var _pending := ""
 var _frames_waited := 0
 var _is_resetting := false
+var _has_new_parameters := false
 var _has_camera := false
 var _is_open := true
 var _is_headless := DisplayServer.get_name() == "headless"
@@ -135,6 +141,11 @@ func _start_step() -> void:
 
 
 func _start_reset(message: Dictionary) -> void:
+	_has_new_parameters = message.has("parameters")
+	if _has_new_parameters:
+		orders.take(message["parameters"])
+		if _is_refused(orders.problem):
+			return
 	cast.roster.refresh()
 	if message.has("seed"):
 		cast.set_seed(int(message["seed"]), int(message["first_agent"]))
@@ -152,6 +163,8 @@ func _reply(frames: int, is_new_frame := true) -> bool:
 			return false
 		_is_resetting = false
 		cast.forget()
+		if _has_new_parameters and _is_refused(orders.problem_after_reset(cast)):
+			return true
 	var due: Array[GdqnSeat] = _clock.due(frames)
 	if cast.problem or cast.roster.problem:
 		return _fail(cast.problem + cast.roster.problem)
@@ -181,6 +194,7 @@ func _declare() -> bool:
 	if _request.get("version", 0) >= VERSION:
 		_packed = GdqnPackedReplies.new(cast.behaviors)
 	_about["version"] = VERSION
+	_about["abilities"] = ABILITIES
 	_about["views"] = VIEWS.filter(cast.has_agent_with)
 	_about["behaviors"] = cast.behaviors.map(
 		func(x: GdqnBehavior) -> Variant: return x.declaration()
@@ -248,6 +262,14 @@ func _sketches(message: Dictionary) -> Array:
 			seat.agent.draw_sketch(sketch, GdqnJsonReplies.whole_numbers(message["actions"][index]))
 			drawn[index] = sketch.plain()
 	return drawn
+
+
+## Answers with [param problem], if there is one. The trainer may then ask for something else.
+func _is_refused(problem: String) -> bool:
+	if problem:
+		_wire.send_json(GdqnWire.error(problem))
+		_pending = ""
+	return not problem.is_empty()
 
 
 ## Always false.

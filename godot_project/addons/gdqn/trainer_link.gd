@@ -10,6 +10,9 @@ extends Node
 ## now, or call [method refuse]. [param settings] holds [member parameters], the command line's
 ## arguments and what the trainer asked for.
 signal trainer_arrived(settings: Dictionary)
+## A trainer wants other [member parameters] from the next episode on. [param values] has a value
+## or a range for each. Load what they need now, or call [method refuse].
+signal parameters_asked(values: Dictionary)
 
 const RETRY_MSEC := 250
 ## The group of every [GdqnPolicyPlayer] that is playing.
@@ -30,8 +33,10 @@ static var _links: Array[GdqnTrainerLink] = []
 @export_group("Game Profile")
 ## Stored with the models, so that gdqn knows the game again wherever its binary is.
 @export var game_name := ""
-## What a trainer may set, each with its default: [code]"level"[/code] (a text),
-## [code]"rewards"[/code] (numbers by name) and [code]"arenas"[/code] (copies in this process).
+## What a trainer may set, by name. Give a NodePath, and gdqn sets that node's property of the same
+## name before each episode. Or give a default, and call [method GdqnAIController.get_parameter].
+## [code]"level"[/code] (a text), [code]"rewards"[/code] (numbers by name) and
+## [code]"arenas"[/code] (copies in this process) come from config keys of their own.
 @export var parameters := {}
 ## Turn it on if no agent affects another. Evaluations then skip the agents that have finished.
 @export var independent_agents := false
@@ -40,6 +45,7 @@ static var _links: Array[GdqnTrainerLink] = []
 
 ## More facts about the game, which the trainer is told.
 var about := {}
+var declared := GdqnParameterList.new(self)
 
 var _arguments := GdqnArguments.parse()
 ## A game that was exported without a template runs on the editor's binary, but from a pack.
@@ -47,7 +53,7 @@ var _runs_from_editor := (
 	OS.has_feature("editor") and not FileAccess.file_exists("res://project.binary")
 )
 var _wire := GdqnWire.new()
-var _settings := {}
+var _orders: GdqnParameterOrders
 var _refusal := ""
 var _next_dial_msec := 0
 
@@ -60,6 +66,8 @@ func _enter_tree() -> void:
 		if DisplayServer.get_name() == "headless":
 			get_tree().root.size = get_tree().root.content_scale_size
 	_links.append(self)
+	if is_training():  # The scene has been reloaded.
+		declared.set_properties(GdqnParameters.drawn())
 
 
 func _ready() -> void:
@@ -98,6 +106,14 @@ func _process(_delta: float) -> void:
 		_wire.dial(port)
 
 
+## The link of the scene that [param node] is in; null if there is none.
+static func nearest_to(node: Node) -> GdqnTrainerLink:
+	for link in _links:
+		if node.is_ancestor_of(link):
+			return link
+	return nearest_to(node.get_parent()) if node.get_parent() else null
+
+
 ## In a game that plays a policy, a [code]--port[/code] by itself is the game's own.
 func is_launched_by_trainer() -> bool:
 	if not _arguments.has("port"):
@@ -109,37 +125,47 @@ func is_training() -> bool:
 	return GdqnSession.current != null
 
 
-## Turns the trainer away with [param reason]. Call it while handling [signal trainer_arrived].
+## Shows [param reason] to the trainer's user, as an error. Call it while handling
+## [signal trainer_arrived] or [signal parameters_asked].
 func refuse(reason: String) -> void:
 	_refusal = reason
 
 
+## Emits [signal parameters_asked] on every link, and returns the reason for a refusal.
+func objection_to(values: Dictionary) -> String:
+	for link: GdqnTrainerLink in _links.duplicate():
+		link._refusal = ""
+		link.parameters_asked.emit(values)
+		if link._refusal:
+			return link._refusal
+	return ""
+
+
 ## What the game declares to a trainer.
 func profile() -> Dictionary:
-	var declared := {
-		"parameters": parameters,
+	var facts := {
+		"parameters": declared.values(),
 		"independent_agents": independent_agents,
 		"action_repeat": action_repeat,
 		"godot": Engine.get_version_info()["string"],
 	}
 	if GdqnCopies.total:
-		declared["copies"] = GdqnCopies.total
+		facts["copies"] = GdqnCopies.total
 	if game_name:
-		declared["game"] = game_name
-	if parameters.has("level"):
-		declared["level"] = _settings["level"]
-	return declared.merged(about)
+		facts["game"] = game_name
+	if parameters.has("level") and _orders.settings["level"] is String:
+		facts["level"] = _orders.settings["level"]
+	return facts.merged(about)
 
 
 func _greet() -> void:
 	_wire.send_without_delay()
 	var request: Dictionary = GdqnWire.parse(_wire.receive()).get("gdqn", {})
-	_settings = _arguments.merged(request.get("settings", {})).merged(parameters)
-	for key: String in parameters:  # The command line has only text.
-		if _settings[key] is String and parameters[key] is not String:
-			_settings[key] = JSON.parse_string(_settings[key])
-	for link: GdqnTrainerLink in _links.duplicate():
-		link.trainer_arrived.emit(_settings)
+	_orders = GdqnParameterOrders.new(self, request)
+	_refusal = _orders.problem
+	for link: GdqnTrainerLink in [] if _refusal else _links.duplicate():
+		link.declared.set_properties(GdqnParameters.drawn())
+		link.trainer_arrived.emit(_orders.settings)
 	if _refusal:
 		_wire.receive()
 		_wire.send_json(GdqnWire.error(_refusal))
@@ -151,5 +177,5 @@ func _greet() -> void:
 		Engine.max_physics_steps_per_frame *= editor_speed_up
 		Engine.time_scale = editor_speed_up
 	var session := GdqnSession.new(_wire, request, self)
-	session.settings = _settings
+	session.orders = _orders
 	get_tree().root.add_child(session)

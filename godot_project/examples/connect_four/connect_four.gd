@@ -2,11 +2,13 @@ extends Node2D
 ## Runs a game: lets the script or a person move for Yellow, and tells the agents the result.
 
 const Board := preload("board.gd")
-const Opponent := preload("opponent.gd")
+const OPPONENTS := {"script": preload("opponent.gd"), "minimax": preload("minimax.gd")}
 const RESULTS := {Board.RED: "Red", Board.YELLOW: "Yellow", Board.NOBODY: "Draws"}
 
 ## Turn it off where an agent plays Yellow.
 @export var script_plays_yellow := true
+## Which script that is.
+@export_enum("script", "minimax") var opponent := "script"
 
 var _is_person_playing := false
 ## In training nobody watches, so nothing waits.
@@ -33,7 +35,7 @@ func _on_board_changed() -> void:
 
 func _let_script_move() -> void:
 	if _board.turn == Board.YELLOW and not _is_person_playing:
-		_board.drop(Opponent.choose_column(_board))
+		_board.drop(OPPONENTS[opponent].choose_column(_board))
 
 
 func _on_board_finished(winner: int) -> void:

@@ -10,6 +10,8 @@ signal restarted
 ## Set it before the node enters the tree.
 @export var level: Level
 
+## Under a trainer, the levels that it has asked for, by name.
+var levels := {}
 var arena: Arena
 var sensor: RowSensor
 
@@ -48,6 +50,9 @@ func set_seed(value: int) -> void:
 
 
 func reset() -> void:
+	if levels and levels[get_parameter("level")] != level:
+		level = levels[get_parameter("level")]
+		arena.change_level(level)
 	arena.reset()
 	restarted.emit()
 

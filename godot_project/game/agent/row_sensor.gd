@@ -38,10 +38,6 @@ var _signs := PackedFloat32Array()
 
 func _init(arena: Arena) -> void:
 	_arena = arena
-	_velocities.resize(arena.rows.size())
-	_phases.resize(arena.rows.size())
-	_hits.resize(arena.rows.size())
-	_signs.resize(arena.rows.size())
 
 
 static func names() -> PackedStringArray:
@@ -136,6 +132,11 @@ func _lengths(y: int, x: float) -> Vector2:
 
 func _take_board() -> void:
 	_rows = _arena.rows
+	if _hits.size() != _rows.size():
+		_velocities.resize(_rows.size())
+		_phases.resize(_rows.size())
+		_hits.resize(_rows.size())
+		_signs.resize(_rows.size())
 	for y in _rows.size():
 		var row := _rows[y]
 		_velocities[y] = row.velocity

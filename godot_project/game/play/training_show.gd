@@ -15,6 +15,8 @@ var crossers: Array[Node]
 var _recording: Array[Move] = []
 var _latest: Array[Move] = []
 var _replaying: Array[Move] = []
+## The level of [member _latest]. A curriculum may have moved on to another.
+var _latest_level: Level
 var _cell: Vector2i
 var _steps := 0
 var _episodes := 0
@@ -45,7 +47,7 @@ func _ready() -> void:
 	_restart()
 	_stage.ended.connect(_hud.announce)
 	_stage.open(_arena.level, _arena.rows, _arena.cell, _arena.time)
-	_hud.show_heading(_arena.level, "Training, %d arenas here" % crossers.size())
+	_show_heading(_arena.level)
 	_hud.show_score("-", "cross", "Waiting for the trainer")
 	_hud.show_status("Replaying a recent episode, random moves included")
 
@@ -81,9 +83,14 @@ func _replay(seconds: float) -> void:
 			_replaying = _latest.slice(-MOST_MOVES)
 			_latest = []
 			_hud.end_announcement()
-			_stage.open(_arena.level, _replaying[0].rows, _replaying[0].from, _replaying[0].time)
+			_show_heading(_latest_level)
+			_stage.open(_latest_level, _replaying[0].rows, _replaying[0].from, _replaying[0].time)
 		else:
 			return
+
+
+func _show_heading(level: Level) -> void:
+	_hud.show_heading(level, "Training, %d arenas here" % crossers.size())
 
 
 func _show_counts() -> void:
@@ -109,6 +116,7 @@ func _record(action: int, _reward: float) -> void:
 	_cell = _arena.cell
 	if _arena.outcome != Arena.Outcome.NONE:
 		_latest = _recording
+		_latest_level = _arena.level
 
 
 func _restart() -> void:

@@ -28,12 +28,18 @@ var _maker: BoardMaker
 
 
 func _init(of_level: Level) -> void:
-	level = of_level
+	change_level(of_level)
+	reset()
+
+
+## Call [method reset] next.
+func change_level(new_level: Level) -> void:
+	level = new_level
 	_maker = BoardMaker.new(level, rng)
 	if level.board_seed > 0:
-		rng.seed = level.board_seed
-		rows = _maker.make()
-	reset()
+		var board_rng := RandomNumberGenerator.new()
+		board_rng.seed = level.board_seed
+		rows = BoardMaker.new(level, board_rng).make()
 
 
 func reset() -> void:

@@ -36,6 +36,8 @@ class Profile:
     level: str | None = None
     # The names of what a trainer may set.
     parameters: list[str] = field(default_factory=list)
+    # What its addon can do that an earlier one could not.
+    abilities: list[str] = field(default_factory=list)
     # The optional methods of its agents that the inspector can call.
     views: list[str] = field(default_factory=list)
     independent_agents: bool = False
@@ -54,6 +56,7 @@ def read_profile(env_info: dict[str, Any]) -> Profile:
         name=about.get("game"),
         level=about.get("level"),
         parameters=list(about.get("parameters", implied)),
+        abilities=list(about.get("abilities", [])),
         views=list(about.get("views", ["list_states"] if implied else [])),
         independent_agents=bool(about.get("independent_agents")),
         action_repeat=about.get("action_repeat"),

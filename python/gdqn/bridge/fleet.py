@@ -5,7 +5,7 @@ import os
 import select
 import sys
 import weakref
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Self
 
@@ -16,6 +16,7 @@ from gdqn.bridge.game_log import GameLog
 from gdqn.bridge.layout import Layout
 from gdqn.bridge.numbering import Numbered
 from gdqn.bridge.options import GAME_KEYS, GameOptions
+from gdqn.bridge.parameters import check_names, read_parameters
 from gdqn.bridge.process import Program, find_executable
 from gdqn.bridge.wire import WATCH_INTERVAL
 from gdqn.engine import cached_game, find_godot
@@ -102,7 +103,7 @@ class Fleet:
         self.behaviors: dict[str, Behavior] = first.behaviors
         self.layouts = {name: behavior.layout for name, behavior in first.behaviors.items()}
         check(self.layouts)
-        self._check_parameters()
+        self._check_options()
         if self.program and self.program.screen is None and self.has_cameras:
             _stop(self.games, 0)
             self._launch(cameras=True)
@@ -136,6 +137,32 @@ class Fleet:
             callees = own if self.profile.link_version else range(game.n_agents)
             returns |= {first + agent: value for agent, value in zip(callees, values, strict=False)}
         return [returns[agent] for agent in wanted]
+
+    def set_parameters(self, values: Mapping[str, Any]) -> None:
+        """From the next reset on, episodes have these values, over those of the options."""
+        parameters = self._parameters_with(values)
+        for game in self.games:
+            if parameters or game.parameters is not None:
+                game.parameters = parameters
+
+    def check_parameters(self, values: Mapping[str, Any]) -> None:
+        """Raises unless the game plays with these values. To find out, it resets a game."""
+        game, parameters = self.games[0], self._parameters_with(values)
+        if not parameters:
+            return
+        in_force, game.parameters = game.parameters, parameters
+        try:
+            game.start_reset(self.options.seed)
+            game.receive()
+        finally:
+            game.parameters = self.options.parameters if in_force is None else in_force
+
+    def conditions(self, values: Mapping[str, Any]) -> dict[str, Any]:
+        """The options `level` and `parameters` for a game that starts with these values."""
+        parameters = self._parameters_with(values)
+        is_named = isinstance(parameters.get("level"), str)
+        level = parameters.pop("level") if is_named else self.profile.level
+        return {"level": level, "parameters": parameters}
 
     def stop_games(self) -> None:
         _stop(self.games, EXIT_PATIENCE if self.sources else 0)
@@ -179,7 +206,16 @@ class Fleet:
             lines = [fault, f"  {self.log.load_error()}", *self.project.likely_causes()]
             raise GdqnError("\n".join(lines))
 
-    def _check_parameters(self) -> None:
+    def _parameters_with(self, values: Mapping[str, Any]) -> dict[str, Any]:
+        try:
+            parameters = self.options.parameters | read_parameters(values)
+        except ValueError as error:
+            raise GdqnError(f"In the parameters: {error}.") from None
+        check_names(parameters, self.profile)
+        return parameters
+
+    def _check_options(self) -> None:
+        check_names(self.options.parameters, self.profile)
         if (self.options.copies or 1) > 1 and not (self.project or self.profile.copies):
             raise GdqnError(
                 "--copies needs --project, or a game with a GdqnCopies node. Leave it out."

@@ -53,6 +53,8 @@ class Game:
         self._options, self._index, self._log = options, index, log
         # Among the agents of all processes, the number of this one's first. It seeds them.
         self.first_agent = 0
+        # In place of the options' parameters, from the next reset on.
+        self.parameters: dict[str, Any] | None = None
         # The type of the reply that the game is working on, and one that had to be read early.
         self._awaited: str | None = None
         self._unclaimed: dict[str, Decisions] | None = None
@@ -87,6 +89,7 @@ class Game:
         request = {
             "version": LINK_VERSION,
             "settings": self._options.settings_for(self._index),
+            "parameters": self._options.parameters,
             "action_bins": self.action_bins,
             "lock_step": lock_step,
         }
@@ -111,7 +114,8 @@ class Game:
             self.receive()
         self._unclaimed = None
         seeding = {} if seed is None else {"seed": seed, "first_agent": self.first_agent}
-        self._send({"type": "reset", **seeding})
+        changes = {} if self.parameters is None else {"parameters": self.parameters}
+        self._send({"type": "reset", **seeding, **changes})
         self._awaited = "reset"
         for name, late_starts in self._late_starts.items():
             late_starts.reset(len(self.behaviors[name].positions))

@@ -11,10 +11,12 @@ from pydantic import (
     BeforeValidator,
     Field,
     ValidationInfo,
+    model_validator,
 )
 
 from gdqn import paths
 from gdqn.bridge.layout import FEWEST_BINS
+from gdqn.bridge.parameters import Parameters, level_id
 from gdqn.engine.project_file import project_folder, scene_id
 from gdqn.seeds import MAX_SEED
 from gdqn.settings import Auto, Settings, canonical, one_complaint
@@ -27,14 +29,6 @@ GAME_KEYS = ("env_path", "project", "editor")
 # A fixed time step frees the game from the clock, and leaves its physics unchanged.
 FIXED_FPS = 60
 FIXED_STEP = ("--fixed-fps", str(FIXED_FPS))
-
-
-def level_id(level: Any) -> Any:
-    """A level's name as the game spells it, or a level file's absolute path."""
-    if not isinstance(level, str):
-        return level
-    path = paths.typed(level)
-    return path.resolve().as_posix() if path.suffix or path.is_file() else canonical(level)
 
 
 def usable_cores() -> int:
@@ -94,6 +88,19 @@ class GameOptions(Settings):
     rewards: Annotated[dict[str, float], BeforeValidator(_given_rewards)] = Field(
         default_factory=dict
     )
+    parameters: Parameters = Field(default_factory=dict)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _level_has_one_place(cls, values: Any) -> Any:
+        """`parameters.level` is another way to write `level`."""
+        given = values.get("parameters") if isinstance(values, dict) else None
+        if not isinstance(given, dict):
+            return values
+        for name, value in given.items():
+            if canonical(name) == "level" and isinstance(value, str):
+                return values | {"level": value, "parameters": given | {name: None}}
+        return values
 
     def game_flags(self) -> list[str]:
         """The flags that name this game again. A model knows its own scene and copies."""

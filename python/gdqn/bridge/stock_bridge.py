@@ -19,6 +19,7 @@ from gdqn.bridge.vec_env import only_behavior
 from gdqn.bridge.vec_steps import VecEnvGames
 from gdqn.bridge.wire import HOST
 from gdqn.errors import GdqnError
+from gdqn.settings import canonical
 
 WATCH_SECONDS = 0.05
 # With this path, the stock wrapper only listens. It would split a real one at its spaces, share
@@ -102,8 +103,9 @@ class StockBridge(VecEnvGames):
         draws = has_cameras or (fleet.options.viz and index == 0)
         arguments = fleet.options.arguments_for(index, self._port + index, draws)
         # The stock wrapper needs the same number of agents in every process.
-        for key, value in fleet.options.settings_for(0).items():
-            if key in fleet.profile.parameters:
+        given = fleet.options.settings_for(0) | fleet.options.parameters
+        for key in fleet.profile.parameters:
+            if (value := given.get(canonical(key))) is not None:
                 text = value if isinstance(value, str) else orjson.dumps(value).decode()
                 arguments.append(f"--{key}={text}")
         return GameProcess(fleet.program, arguments, fleet.log)

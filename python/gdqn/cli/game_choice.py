@@ -52,6 +52,7 @@ def game_options(model: Model | None, overrides: list[str] | None, **flags: Any)
     trained: dict[str, Any] = {}
     if model and (metadata := model.metadata):
         trained = {"level": metadata.level, "rewards": metadata.rewards}
+        trained |= {"parameters": metadata.parameters}
         trained |= {"action_bins": metadata.layout.action_bins}
         trained |= {"action_repeat": metadata.action_repeat or None}
         if project := merged(given, changes).get("project"):

@@ -1,5 +1,7 @@
 """Metadata: what a model was trained on. It is stored inside the zip, where SB3 ignores it."""
 
+from typing import Any
+
 from pydantic import BaseModel
 
 from gdqn.bridge.fleet import Fleet
@@ -16,6 +18,7 @@ class Metadata(BaseModel):
     game: str | None = None
     level: str | None = None
     rewards: dict[str, float] = {}
+    parameters: dict[str, Any] = {}
     # None for the game that comes with gdqn, and for the editor's.
     env_path: str | None = None
     # For a game given with --project. The scene is a res:// path.
@@ -44,6 +47,7 @@ def metadata_of(fleet: Fleet, name: str, layout: Layout) -> Metadata:
         game=profile.name,
         level=profile.level,
         rewards=options.rewards,
+        parameters=options.parameters,
         env_path=str(fleet.executable) if options.env_path else None,
         project=str(options.project) if options.project else None,
         scene=f"res://{fleet.project.scene}" if fleet.project else None,

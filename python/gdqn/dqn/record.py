@@ -70,7 +70,7 @@ def resumed_settings(folder: Path, chosen: dict[str, Any]) -> dict[str, Any]:
         if saved.get("max_episode_steps") == 2000:  # Its default, which cut long episodes in two.
             saved["max_episode_steps"] = None
     if saved:  # A run from before these keys has none of them.
-        saved = {"project": None, "scene": None, "copies": None} | saved
+        saved = {"project": None, "scene": None, "copies": None, "parameters": {}} | saved
     validated(TrainConfig, saved, str(config))
     if missing := [key for key in TrainConfig.model_fields if key not in saved]:
         raise GdqnError(f"{config} has lost its key '{missing[0]}'. Restore it, or train again.")
