@@ -6,26 +6,24 @@
     python run.py lint             the format, type and import checks
 
 Only the standard library is used, and only syntax that Python 2.7 can read: any `python` gets far
-enough to find a supported one or to say what to install. Hence the type comments.
+enough to find a supported one or to say what to install. Hence the type comments. The set-up itself
+is in python/gdqn_launcher.
 """
 
-import glob
-import hashlib
 import os
-import shutil
 import signal
 import subprocess
 import sys
 
-SUPPORTED = ("3.11", "3.12")  # godot-rl's limits hold NumPy at 1.26, which ends with 3.12.
+SUPPORTED = ("3.11", "3.12", "3.13", "3.14")
 WINDOWS = os.name == "nt"
 ROOT = os.path.dirname(os.path.realpath(__file__))
 VENV = os.path.join(ROOT, ".venv")
 SCRIPTS = os.path.join(VENV, "Scripts" if WINDOWS else "bin")
 PYTHON = os.path.join(SCRIPTS, "python.exe" if WINDOWS else "python")
-# Empty while set-up is under way, and then the hash of what was installed.
-STAMP = os.path.join(VENV, "gdqn-stamp")
 
+# The extras of pyproject.toml that a command needs. They are installed when it is first run.
+EXTRAS = {"sweep": ["sweep"], "test": ["sweep", "test"], "lint": ["sweep", "lint"]}
 CHECKS = (
     "ruff check",
     "ruff format --check",
@@ -35,11 +33,9 @@ CHECKS = (
     "lint-imports",
 )
 
-NO_PYTHON = """error: gdqn needs Python {wanted}, and this is Python {found}.
-Install Python 3.12 from https://www.python.org/downloads/ or with `uv python install 3.12`,
+NO_PYTHON = """error: gdqn needs Python {oldest} to {newest}, and this is Python {found}.
+Install Python {newest} from https://www.python.org/downloads/ or with `uv python install {newest}`,
 then run the same command again."""
-CUDA = """On Linux, pip takes PyTorch's CUDA build, about 3 GB; gdqn needs only the CPU build.
-To get that instead, press Ctrl+C and see "A smaller PyTorch on Linux" in docs/install.md."""
 
 
 def say(message):
@@ -81,99 +77,20 @@ def become(command):
     sys.exit(subprocess.call(command))
 
 
-def wanted_stamp():
-    # type: () -> str
-    digest = hashlib.sha256(os.fsencode(ROOT))  # A checkout that has moved is installed again.
-    for name in ("requirements.txt", "pyproject.toml"):
-        with open(os.path.join(ROOT, name), "rb") as file:
-            digest.update(file.read())
-    return digest.hexdigest()
+def command_name(args):
+    # type: (list[str]) -> str
+    """The first word after gdqn's own options, each of which takes a value."""
+    while args and args[0].startswith("--"):
+        args = args[1:] if "=" in args[0] else args[2:]
+    return args[0] if args else ""
 
 
-def is_ready():
-    # type: () -> bool
-    if not (os.path.exists(STAMP) and os.path.exists(PYTHON)):
-        return False
-    with open(STAMP) as file:
-        return file.read() == wanted_stamp()
+def set_up(extras):
+    # type: (list[str]) -> None
+    sys.path.insert(0, os.path.join(ROOT, "python"))
+    from gdqn_launcher.environment import Environment
 
-
-def write_stamp(text):
-    # type: (str) -> None
-    os.makedirs(VENV, exist_ok=True)
-    with open(STAMP, "w") as file:
-        file.write(text)
-
-
-def lock(descriptor):
-    # type: (int) -> None
-    """Waits for any other set-up. The system frees the lock when its holder dies."""
-    for attempt in range(sys.maxsize):
-        try:
-            if sys.platform == "win32":
-                import msvcrt
-
-                msvcrt.locking(descriptor, msvcrt.LK_LOCK if attempt else msvcrt.LK_NBLCK, 1)
-            else:
-                import fcntl
-
-                fcntl.flock(descriptor, fcntl.LOCK_EX | (0 if attempt else fcntl.LOCK_NB))
-            return
-        except OSError:
-            if not attempt:
-                say("Waiting for another run.py that is setting up .venv...")
-            elif not WINDOWS:  # Windows gives up after ten seconds, so there we ask again.
-                raise
-
-
-def in_site_packages(pattern):
-    # type: (str) -> list[str]
-    folder = "Lib/site-packages" if WINDOWS else "lib/python*/site-packages"
-    return glob.glob(os.path.join(glob.escape(VENV), folder, pattern))
-
-
-def forget_half_installed_packages():
-    # type: () -> None
-    """pip would take them for installed. It writes INSTALLER once all other files are there."""
-    for record in in_site_packages("*.dist-info"):
-        if not os.path.exists(os.path.join(record, "INSTALLER")):
-            shutil.rmtree(record)
-    for old_version in in_site_packages("~*"):
-        shutil.rmtree(old_version, ignore_errors=True)
-
-
-def set_up(lock_descriptor):
-    # type: (int) -> None
-    def step(command, remedy):
-        # type: (list[str], str) -> None
-        # A pip that outlives a killed run.py inherits the lock, and keeps the next one out.
-        keep = () if WINDOWS else (lock_descriptor,)
-        if subprocess.call(command, cwd=ROOT, stdout=sys.stderr, pass_fds=keep):
-            sys.exit("error: the set-up failed, as shown above. " + remedy)
-
-    usable = is_supported([PYTHON])
-    if not usable and os.path.isdir(VENV) and os.listdir(VENV) and not os.path.exists(STAMP):
-        sys.exit(
-            "error: {} was not made by run.py and holds no Python {}. "
-            "Rename or delete it, then run again.".format(VENV, " or ".join(SUPPORTED))
-        )
-    say("Setting up {} (a few minutes the first time)".format(VENV))
-    write_stamp("")
-    if not usable:
-        for name in set(os.listdir(VENV)) - {os.path.basename(STAMP)}:
-            shutil.rmtree(os.path.join(VENV, name), ignore_errors=True)
-    forget_half_installed_packages()
-    if not in_site_packages("pip-*.dist-info"):
-        make = [PYTHON, "-m", "ensurepip"] if usable else [sys.executable, "-m", "venv", VENV]
-        step(make, "On Debian and Ubuntu, run `sudo apt install python3-venv` and try again.")
-    chosen_torch = in_site_packages("torch-*.dist-info") or os.environ.get("PIP_EXTRA_INDEX_URL")
-    if sys.platform == "linux" and not chosen_torch:
-        say(CUDA)
-    install = [PYTHON, "-m", "pip", "install", "--disable-pip-version-check"]
-    again = "Check the network and the free disk space, then run the same command again."
-    step(install + ["--requirement", "requirements.txt"], again)
-    step(install + ["--quiet", "--no-deps", "--editable", "."], again)
-    write_stamp(wanted_stamp())
+    Environment(ROOT, VENV, "requirements.txt").prepare(extras, is_supported)
 
 
 def lint():
@@ -195,12 +112,8 @@ def main(args):
         for python in candidate_pythons():
             if is_supported(python):
                 become(python + [os.path.realpath(__file__)] + args)
-        sys.exit(NO_PYTHON.format(wanted=" or ".join(SUPPORTED), found=running))
-    if not is_ready():
-        with open(VENV + ".lock", "a") as file:
-            lock(file.fileno())
-            if not is_ready():
-                set_up(file.fileno())
+        sys.exit(NO_PYTHON.format(oldest=SUPPORTED[0], newest=SUPPORTED[-1], found=running))
+    set_up(EXTRAS.get(command_name(args), []))
     os.environ["PATH"] = os.pathsep.join([SCRIPTS] + os.get_exec_path())
     if args == ["lint"]:
         sys.exit(lint())

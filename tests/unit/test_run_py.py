@@ -2,29 +2,31 @@
 
 import ast
 import os
-import select
+import pty
 import shutil
 import signal
 import subprocess
 import sys
-import tomllib
+import time
 import venv
 from pathlib import Path
 
+import psutil
 import pytest
-from packaging.requirements import Requirement
-from packaging.utils import canonicalize_name
 
 ROOT = Path(__file__).parents[2]
+TOOLS = ("optuna", "playwright", "mypy")
 
 PIP = """
 import pathlib, sys
+print(*sys.argv[1:])
 with open("pip.log", "a") as log:
-    print(sys.argv[-1], file=log)
-if pathlib.Path("pause").exists():
-    print("paused", flush=True)
+    print(*sys.argv[1:], file=log)
+if "--editable" in sys.argv and pathlib.Path("pause").exists():
+    pathlib.Path("paused").touch()
     sys.stdin.read()
-sys.exit(pathlib.Path("offline").exists())
+if pathlib.Path("failure").exists():
+    sys.exit("Collecting six\\n" * 50 + pathlib.Path("failure").read_text())
 """
 GDQN = """
 import os, signal, sys
@@ -42,6 +44,7 @@ class Checkout:
         (self.packages,) = root.glob(".venv/lib/*/site-packages")
         for name in ("run.py", "requirements.txt", "pyproject.toml"):
             shutil.copy(ROOT / name, root)
+        shutil.copytree(ROOT / "python/gdqn_launcher", root / "python/gdqn_launcher")
         for name, source in {"pip": PIP, "gdqn": GDQN, "pytest": GDQN}.items():
             (self.packages / f"{name}.py").write_text(source)
         self.add_package("pip-1", "INSTALLER")
@@ -62,11 +65,22 @@ class Checkout:
         return (*process.communicate(timeout=60), process.returncode)
 
     def installs(self):
-        return (self.root / "pip.log").read_text().split().count("requirements.txt")
+        return self.asked_for().count("--editable")
+
+    def asked_for(self):
+        return (self.root / "pip.log").read_text().split()
+
+    def wait_until_paused(self):
+        deadline = time.monotonic() + 60
+        while not (self.root / "paused").exists():
+            assert time.monotonic() < deadline
+            time.sleep(0.01)
 
 
 @pytest.fixture
-def checkout(tmp_path):
+def checkout(tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", "")  # No GPU, and no other Python.
+    monkeypatch.delenv("PYTHONPATH", raising=False)
     return Checkout(tmp_path / "my [clöne]")
 
 
@@ -75,7 +89,10 @@ def read_until(stream, word):
 
 
 def test_it_sets_up_once_and_again_when_the_requirements_change(checkout, tmp_path):
-    assert checkout.run("train", "a b")[0] == f"{tmp_path} ['train', 'a b']\n"
+    out, errors, _ = checkout.run("train", "a b")
+    assert out == f"{tmp_path} ['train', 'a b']\n"
+    assert errors == "Setting up .venv (a few minutes, once)...\n"
+    assert "--no-deps godot-rl==" in (checkout.root / ".venv/gdqn-setup.log").read_text()
     assert checkout.run("train")[1:] == ("", 0)
     assert checkout.installs() == 1
     (checkout.root / "requirements.txt").write_text("six==1.17.0\n")
@@ -84,22 +101,66 @@ def test_it_sets_up_once_and_again_when_the_requirements_change(checkout, tmp_pa
 
 
 def test_a_failed_set_up_is_finished_by_the_next_run(checkout):
-    (checkout.root / "offline").touch()
+    (checkout.root / "failure").write_text("Unheard of")
     out, errors, code = checkout.run("train")
-    assert (out, code) == ("", 1) and "run the same command again" in errors
-    (checkout.root / "offline").unlink()
+    assert (out, code) == ("", 1)
+    assert "Unheard of" in errors and "gdqn-setup.log" in errors and errors.count("\n") < 20
+    (checkout.root / "failure").unlink()
     half = checkout.add_package("numpy-1", "METADATA")
     whole = checkout.add_package("torch-2+cpu", "INSTALLER")
     _, errors, code = checkout.run("train")
     assert (code, half.exists(), whole.exists()) == (0, False, True)
-    assert "CUDA" not in errors
+
+
+@pytest.mark.parametrize(
+    ("printed", "remedy"),
+    [
+        ("Retrying after NewConnectionError\nNo matching distribution", "Check the network"),
+        ("No matching distribution found for torch", "no build of a package for this system"),
+        ("OSError: [Errno 28] No space left on device", "The disk is full"),
+        ("[WinError 206] The filename or extension is too long", "too long for Windows"),
+    ],
+)
+def test_a_failure_gets_the_remedy_of_its_cause(printed, remedy, checkout):
+    (checkout.root / "failure").write_text(printed)
+    assert remedy in checkout.run("train")[1]
+
+
+def test_a_terminal_gets_one_line_that_is_drawn_again(checkout):
+    ours, theirs = pty.openpty()
+    command = [sys.executable, checkout.root / "run.py", "train"]
+    subprocess.run(command, stderr=theirs, stdout=subprocess.DEVNULL, check=True)
+    shown = os.read(ours, 65536)
+    os.close(ours)
+    os.close(theirs)
+    assert shown.count(b"\rSetting up .venv") > 1 and b"\n" not in shown
+
+
+def test_tools_are_installed_once_a_command_needs_them(checkout):
+    def tools_after(*args):
+        checkout.run(*args)
+        return [word for word in checkout.asked_for() if word.startswith(TOOLS)]
+
+    assert tools_after("train", "--run-dir", "sweep") == []
+    assert tools_after("--events", "train", "--parent=1", "sweep") == ["optuna>=4.3"]
+    assert tools_after("test") == ["optuna>=4.3", "playwright"]
+    assert tools_after("lint") == ["optuna>=4.3", "playwright", "mypy"]
+    assert tools_after("test") == ["optuna>=4.3", "playwright", "mypy"]
+    assert checkout.installs() == 1
+
+
+def test_training_needs_no_pip_after_the_tools_failed_to_install(checkout):
+    checkout.run("train")
+    (checkout.root / "failure").write_text("Retrying")
+    assert checkout.run("test")[2] == 1
+    assert checkout.run("train")[1:] == ("", 0)
 
 
 @pytest.mark.parametrize(("kill_first", "installs"), [(False, 1), (True, 2)])
 def test_a_second_run_waits_for_the_first_or_for_its_orphaned_pip(kill_first, installs, checkout):
     (checkout.root / "pause").touch()
     with checkout.start("train") as first:
-        read_until(first.stderr, "paused")
+        checkout.wait_until_paused()
         if kill_first:
             first.kill()
         with checkout.start("train") as second:
@@ -120,12 +181,12 @@ def test_signals_reach_gdqn_and_its_exit_code_comes_back(checkout):
 def test_ending_a_set_up_ends_its_pip(checkout):
     (checkout.root / "pause").touch()
     with checkout.start("train") as process:
-        read_until(process.stderr, "paused")
+        checkout.wait_until_paused()
+        (pip,) = psutil.Process(process.pid).children()
         process.terminate()
         assert process.wait(60) == 130
         read_until(process.stderr, "Interrupted")
-        # pip shares this pipe, so the pipe ends only once pip has.
-        assert select.select([process.stderr], [], [], 60)[0] and not process.stderr.read()
+        assert not pip.is_running()
 
 
 def test_test_runs_pytest_in_the_checkout_with_the_users_arguments_last(checkout):
@@ -141,27 +202,17 @@ def test_somebody_elses_unusable_venv_is_left_alone(checkout):
 
 
 def test_another_python_hands_over_to_a_supported_one_or_says_what_to_install(checkout):
-    as_313 = (
-        "import runpy, sys; sys.version_info = (3, 13); runpy.run_path('run.py', {}, '__main__')"
+    as_310 = (
+        "import runpy, sys; sys.version_info = (3, 10); runpy.run_path('run.py', {}, '__main__')"
     )
     options = {"cwd": checkout.root, "env": {**os.environ, "PATH": ""}, "capture_output": True}
-    command = [sys.executable, "-c", as_313, "train"]
+    command = [sys.executable, "-c", as_310, "train"]
     assert b"['train']" in subprocess.run(command, **options).stdout
     shutil.rmtree(checkout.root / ".venv")
-    assert b"this is Python 3.13.\nInstall Python 3.12" in subprocess.run(command, **options).stderr
+    assert b"this is Python 3.10.\nInstall Python 3.14" in subprocess.run(command, **options).stderr
 
 
 def test_it_has_no_syntax_that_python_2_lacks():
     nodes = list(ast.walk(ast.parse((ROOT / "run.py").read_text(), feature_version=(3, 4))))
     assert not [node for node in nodes if isinstance(node, ast.JoinedStr | ast.Nonlocal)]
     assert not [n for n in nodes if getattr(n, "returns", None) or getattr(n, "annotation", None)]
-
-
-def test_the_pins_cover_every_dependency_and_extra():
-    lines = (ROOT / "requirements.txt").read_text().splitlines()
-    pins = [Requirement(line) for line in lines if not line.startswith(("#", "--"))]
-    versions = {canonicalize_name(pin.name): str(pin.specifier).removeprefix("==") for pin in pins}
-    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
-    for group in (project["dependencies"], *project["optional-dependencies"].values()):
-        for needed in map(Requirement, group):
-            assert versions[canonicalize_name(needed.name)] in needed.specifier, needed

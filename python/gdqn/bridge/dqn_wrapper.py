@@ -1,11 +1,11 @@
 """The wrapper that makes godot-rl's unmodified `StableBaselinesGodotEnv` fit for DQN."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from godot_rl.core.godot_env import GodotEnv
-from godot_rl.wrappers.stable_baselines_wrapper import StableBaselinesGodotEnv
 from gymnasium import spaces
 from stable_baselines3.common.vec_env.base_vec_env import VecEnvStepReturn, VecEnvWrapper
 
@@ -19,6 +19,10 @@ from gdqn.bridge.spaces import Observations, action_space, observation_space
 from gdqn.bridge.stock_reset import LateStarts, observations_after_reset
 from gdqn.bridge.vec_steps import as_step, checked_choices
 from gdqn.errors import GdqnError
+
+if TYPE_CHECKING:
+    from godot_rl.core.godot_env import GodotEnv
+    from godot_rl.wrappers.stable_baselines_wrapper import StableBaselinesGodotEnv
 
 
 class DQNWrapper(VecEnvWrapper):

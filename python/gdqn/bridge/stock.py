@@ -1,11 +1,24 @@
 """Starting and stopping godot-rl's `StableBaselinesGodotEnv` without its fixed ports and sleeps."""
 
+from __future__ import annotations
+
 import atexit
 import socket
 from contextlib import ExitStack, suppress
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from godot_rl.wrappers.stable_baselines_wrapper import StableBaselinesGodotEnv
+from gdqn.packages import require_godot_rl
+
+if TYPE_CHECKING:
+    from godot_rl.wrappers.stable_baselines_wrapper import StableBaselinesGodotEnv
+
+
+def stock_class() -> type[StableBaselinesGodotEnv]:
+    """Imported only when it is used, since an install may lack godot-rl."""
+    require_godot_rl()
+    from godot_rl.wrappers.stable_baselines_wrapper import StableBaselinesGodotEnv
+
+    return StableBaselinesGodotEnv
 
 
 def start_stock(
@@ -14,7 +27,7 @@ def start_stock(
     """`launch` goes to the stock wrapper as it is."""
     port = free_ports(n_parallel)
     # Each process adds its number to the seed, so runs are spaced apart.
-    return StableBaselinesGodotEnv(env_path, n_parallel, seed * 64, port=port, **launch)
+    return stock_class()(env_path, n_parallel, seed * 64, port=port, **launch)
 
 
 def stop_stock(env: StableBaselinesGodotEnv) -> None:

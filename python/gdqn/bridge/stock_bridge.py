@@ -1,25 +1,30 @@
 """`--bridge godot-rl`: a fleet's games again, but through `StableBaselinesGodotEnv`."""
 
+from __future__ import annotations
+
 import contextlib
 import io
 import socket
 import threading
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 import orjson
 import psutil
-from godot_rl.wrappers.stable_baselines_wrapper import StableBaselinesGodotEnv
 
 from gdqn.bridge.decisions import Decisions
 from gdqn.bridge.dqn_wrapper import DQNWrapper
 from gdqn.bridge.fleet import Fleet
 from gdqn.bridge.process import GameProcess
-from gdqn.bridge.stock import free_ports, stop_stock
+from gdqn.bridge.stock import free_ports, stock_class, stop_stock
 from gdqn.bridge.vec_env import only_behavior
 from gdqn.bridge.vec_steps import VecEnvGames
 from gdqn.bridge.wire import HOST
 from gdqn.errors import GdqnError
 from gdqn.settings import canonical
+
+if TYPE_CHECKING:
+    from godot_rl.wrappers.stable_baselines_wrapper import StableBaselinesGodotEnv
 
 WATCH_SECONDS = 0.05
 # With this path, the stock wrapper only listens. It would split a real one at its spaces, share
@@ -32,6 +37,7 @@ class StockBridge(VecEnvGames):
     profile and names. The fleet's own games are ended."""
 
     def __init__(self, fleet: Fleet) -> None:
+        stock_env = stock_class()
         name = only_behavior(fleet, "--bridge godot-rl")
         if fleet.program is None:
             raise GdqnError(
@@ -53,7 +59,7 @@ class StockBridge(VecEnvGames):
         self._watcher.start()
         try:
             with self._explained():
-                self._stock = StableBaselinesGodotEnv(LISTEN_ONLY, self._count, port=self._port)
+                self._stock = stock_env(LISTEN_ONLY, self._count, port=self._port)
             for game in self._stock.envs:
                 game.connection.settimeout(fleet.options.reply_timeout)
             wrapper = DQNWrapper(self._stock, fleet.layouts[name].action_bins)

@@ -16,9 +16,9 @@ from gdqn.cli import options
 from gdqn.cli.output import note, report
 from gdqn.errors import GdqnError
 
-_TESTED_PYTHONS = ((3, 11), (3, 12))
+_TESTED_PYTHONS = ((3, 11), (3, 12), (3, 13), (3, 14))
 _MAIN_PACKAGES = ("torch", "stable-baselines3", "gymnasium", "numpy", "godot-rl")
-_REINSTALL = "Run `pip install -r requirements.txt`, or delete .venv and let run.py make it again."
+_REINSTALL = "Run `pip install .` in gdqn's folder, or delete .venv and let run.py make it again."
 _LOW_DISK_BYTES = 200e6  # An export takes up to this much.
 
 
@@ -56,7 +56,7 @@ def command(godot: options.Godot = None, as_json: options.Json = False) -> None:
 
 
 def _python() -> str:
-    untested = "" if sys.version_info[:2] in _TESTED_PYTHONS else "; untested, prefer 3.11 or 3.12"
+    untested = "" if sys.version_info[:2] in _TESTED_PYTHONS else "; untested, prefer 3.11 to 3.14"
     return f"{platform.python_version()} at {sys.executable}{untested}"
 
 
@@ -66,7 +66,10 @@ def _packages() -> str:
     from packaging.requirements import Requirement
 
     from gdqn.engine.steps import run
+    from gdqn.packages import INSTALL_GODOT_RL, installed_versions
 
+    versions = installed_versions(*_MAIN_PACKAGES)
+    has_godot_rl = "godot-rl" in versions
     faults = []
     for needed in map(Requirement, metadata.requires("gdqn") or []):
         if needed.marker and not needed.marker.evaluate({"extra": ""}):
@@ -79,13 +82,17 @@ def _packages() -> str:
         if not needed.specifier.contains(version, prereleases=True):
             faults.append(f"{needed.name} is {version}, but gdqn needs {needed.specifier}.")
     if not faults:
+        modules = "stable_baselines3" + (", godot_rl.core.godot_env" if has_godot_rl else "")
         try:  # In a process of its own, as a broken native library can crash its importer.
-            run([sys.executable, "-P", "-c", "import stable_baselines3, godot_rl.core.godot_env"])
+            run([sys.executable, "-P", "-c", f"import {modules}"])
         except GdqnError as error:
             faults.append(f"They do not import: {error}\n")
     if faults:
         raise GdqnError(" ".join([*faults, _REINSTALL]))
-    return ", ".join(f"{name} {metadata.version(name)}" for name in _MAIN_PACKAGES)
+    listed = ", ".join(f"{name} {version}" for name, version in versions.items())
+    if has_godot_rl:
+        return listed
+    return f"{listed}. For the godot-rl route, which is optional:\n{INSTALL_GODOT_RL}"
 
 
 def _cache() -> str:

@@ -17,6 +17,6 @@ def test_every_fault_is_reported_with_its_remedy(monkeypatch, tmp_path):
     assert [name for name, check in checks.items() if check["ok"]] == ["python"]
     packages = checks["packages"]["detail"]
     assert "absent-package is missing" in packages and "needs >=999" in packages
-    assert "requirements.txt" in packages and "absent-extra" not in packages
+    assert "pip install ." in packages and "absent-extra" not in packages
     assert "GDQN_CACHE" in checks["cache"]["detail"]
     assert "--godot" in checks["godot"]["detail"]
