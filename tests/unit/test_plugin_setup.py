@@ -4,6 +4,8 @@ import sys
 
 import pytest
 
+from gdqn.errors import GdqnError
+
 OURS = '"res://addons/gdqn/plugin.cfg"'
 ON = f"enabled=PackedStringArray({OURS})"
 
@@ -40,3 +42,24 @@ def test_an_update_leaves_it_off(gdqn, tmp_path):
     settings.write_text("config_version=5\n")
     gdqn("install-addon", tmp_path)
     assert settings.read_text() == "config_version=5\n"
+
+
+def saved_with(version):
+    return f'config_version=5\n[application]\nconfig/features=PackedStringArray("{version}", "C#")'
+
+
+@pytest.mark.parametrize(
+    ("text", "version"),
+    [(saved_with("4.1"), "4.1"), (saved_with("4.2"), "4.2"), ("config_version=4", "3")],
+)
+def test_a_project_of_an_older_godot_is_refused_untouched(text, version, gdqn, tmp_path):
+    (tmp_path / "project.godot").write_text(text)
+    with pytest.raises(GdqnError, match=f"saved with Godot {version}, and the addon needs 4.3"):
+        gdqn("install-addon", tmp_path)
+    assert [path.read_text() for path in tmp_path.iterdir()] == [text]
+
+
+@pytest.mark.parametrize("version", ["4.3", "4.10"])
+def test_a_project_of_a_newer_godot_gets_the_addon(version, gdqn, tmp_path):
+    (tmp_path / "project.godot").write_text(saved_with(version))
+    assert "plugin.cfg" in gdqn("install-addon", tmp_path)["written"]

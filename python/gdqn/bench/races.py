@@ -10,7 +10,7 @@ from gdqn.bench.ours import run_gdqn
 from gdqn.bench.peers import PeerConfig, read_peer, run_peer
 from gdqn.bench.setup import Runs, Setup
 from gdqn.bench.task import Record, Task
-from gdqn.bridge.process import find_executable
+from gdqn.bridge.executable import find_executable
 from gdqn.dqn.config import TrainConfig, chosen_settings, resolve
 from gdqn.engine import cached_game
 from gdqn.errors import GdqnError

@@ -14,7 +14,7 @@ from gdqn.bench.setup import FIRST_SEED, Runs, Setup
 from gdqn.bench.tabular_speed import tabular_speed
 from gdqn.bench.task import Record
 from gdqn.bench.zoo import zoo
-from gdqn.bridge.process import find_executable
+from gdqn.bridge.executable import find_executable
 from gdqn.engine import find_godot
 from gdqn.errors import GdqnError, suggest
 from gdqn.settings import canonical

@@ -11,13 +11,14 @@ from typing import Any, Self
 
 from gdqn import interrupts
 from gdqn.bridge.declaration import Behavior, Profile
+from gdqn.bridge.executable import find_executable
 from gdqn.bridge.game import Game
 from gdqn.bridge.game_log import GameLog
 from gdqn.bridge.layout import Layout
 from gdqn.bridge.numbering import Numbered
 from gdqn.bridge.options import GAME_KEYS, GameOptions
 from gdqn.bridge.parameters import check_names, read_parameters
-from gdqn.bridge.process import Program, find_executable
+from gdqn.bridge.process import Program
 from gdqn.bridge.wire import WATCH_INTERVAL
 from gdqn.engine import cached_game, find_godot
 from gdqn.engine.user_project import UserProject

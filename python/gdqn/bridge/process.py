@@ -1,4 +1,4 @@
-"""A game's process: found, started, listened to, and never left behind."""
+"""A game's process: started, listened to, and never left behind."""
 
 import contextlib
 import os
@@ -30,26 +30,6 @@ import os, sys
 game = sys.stdin.read()
 if game: os.killpg(int(game), 9) if hasattr(os, "killpg") else os.kill(int(game), 9)
 """
-
-
-def find_executable(env_path: Path) -> Path:
-    """The file to run. As with godot-rl, the platform's suffix may be left out."""
-    path = env_path.absolute()
-    suffixed = [Path(f"{path}{suffix}") for suffix in ("", ".x86_64", ".arm64", ".exe", ".app")]
-    for candidate in suffixed:
-        for file in [candidate, *sorted((candidate / "Contents" / "MacOS").glob("*"))]:
-            if not file.is_file():
-                continue
-            if not os.access(file, os.X_OK):
-                raise GdqnError(
-                    f"{file} is not executable. Give the exported game's binary, and "
-                    "make it executable with `chmod +x`."
-                )
-            return file
-    raise GdqnError(
-        f"There is no exported game at {env_path}. Give the binary made by Project > Export "
-        "in Godot, or by `gdqn export-game --out PATH`."
-    )
 
 
 @dataclass(frozen=True)

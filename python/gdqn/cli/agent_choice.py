@@ -138,9 +138,9 @@ def _for_project(wanted: Wanted, project: Path) -> Models:
 
 
 def _for_binary(wanted: Wanted, env_path: Path) -> Models:
+    from gdqn.bridge.executable import find_executable
     from gdqn.bridge.fleet import Fleet
     from gdqn.bridge.options import GameOptions
-    from gdqn.bridge.process import find_executable
     from gdqn.settings import validated
 
     binary = find_executable(env_path).resolve()

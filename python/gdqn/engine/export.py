@@ -130,7 +130,8 @@ def _place_runtime(godot: Godot, executable: Path) -> None:
             run(["codesign", "--force", "--sign", "-", copy])
             shutil.move(copy, executable)
         return
-    if os.access(godot.runtime, os.X_OK):
+    # Windows may refuse to delete a link to a program that is running, as the user's editor is.
+    if sys.platform != "win32" and os.access(godot.runtime, os.X_OK):
         with suppress(OSError):
             return executable.hardlink_to(godot.runtime)  # Spares the cache 80 MB an export.
     shutil.copyfile(godot.runtime, executable)

@@ -11,6 +11,7 @@ from pathlib import Path
 import platformdirs
 
 from gdqn import atomic, paths
+from gdqn.engine.launchers import engine_behind, is_windows_launcher
 from gdqn.engine.steps import run
 from gdqn.errors import GdqnError
 
@@ -48,11 +49,11 @@ class Godot:
 
 def describe(path: Path) -> Godot:
     """The Godot at `path`; a GdqnError if that is no editor of a supported version."""
-    path = path.expanduser().resolve()
-    if path.suffix == ".app":
-        path = path / "Contents/MacOS/Godot"
+    path = engine_behind(path.expanduser().resolve())
     if not path.is_file():
         raise GdqnError(f"{path} is {'a folder' if path.is_dir() else 'missing'}.")
+    if is_windows_launcher(path):
+        raise GdqnError(f"{path} only starts another program. gdqn needs Godot's own .exe.")
     version = _version(path)
     major, minor = map(int, version.split(".")[:2])
     if major != OLDEST[0] or minor < OLDEST[1]:

@@ -7,9 +7,11 @@ from pathlib import Path
 import orjson
 
 from gdqn import atomic, paths
+from gdqn.engine.project_file import ProjectFile
 from gdqn.errors import GdqnError
 
 FOLDER = Path("addons/gdqn")
+OLDEST_GODOT = (4, 3)
 # Holds a hash of each file as installed, which tells an edit from an older version.
 RECORD = ".installed.json"
 RECORD_VERSION = 1
@@ -44,8 +46,7 @@ def install_addon(project: Path, source: Path = paths.GODOT_PROJECT / FOLDER) ->
     project = paths.typed(project).absolute()
     if project.name == "project.godot":
         project = project.parent
-    if not (project / "project.godot").is_file():
-        raise GdqnError(f"{project} has no project.godot. Name the folder of a Godot project.")
+    _refuse_old_project(project)
     done = Installation(project / FOLDER)
     if done.path.resolve() == source.resolve():
         return done
@@ -63,6 +64,18 @@ def install_addon(project: Path, source: Path = paths.GODOT_PROJECT / FOLDER) ->
     record = {"version": RECORD_VERSION, "files": {name: _hash(x) for name, x in ours.items()}}
     atomic.write_bytes(done.path / RECORD, orjson.dumps(record, option=orjson.OPT_INDENT_2))
     return done
+
+
+def _refuse_old_project(project: Path) -> None:
+    """The addon's scripts would not load in the editor that last saved it."""
+    settings = ProjectFile.read(project)
+    saved_with = "3" if settings.is_before_godot_4 else settings.version
+    if saved_with and tuple(map(int, saved_with.split("."))) < OLDEST_GODOT:
+        raise GdqnError(
+            f"{project} was last saved with Godot {saved_with}, and the addon needs "
+            f"{OLDEST_GODOT[0]}.{OLDEST_GODOT[1]} or later. Open the project once in a current "
+            "Godot, which upgrades it, then run this again."
+        )
 
 
 def _offer_templates(project: Path, ours: dict[str, bytes]) -> None:

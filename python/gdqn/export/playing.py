@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from gdqn import interrupts
+from gdqn.bridge.executable import find_executable
 from gdqn.bridge.messages import parse_json
-from gdqn.bridge.process import GameProcess, Program, find_executable
+from gdqn.bridge.process import GameProcess, Program
 from gdqn.errors import GdqnError
 from gdqn.export.play_request import Request
 

@@ -3,6 +3,7 @@
 import os
 import shutil
 import subprocess
+import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -142,3 +143,16 @@ def test_an_installed_package_is_edited_in_a_copy_that_keeps_edits(project, monk
     (project / "upgrade.gd").touch()
     assert (editable_project() / "upgrade.gd").exists()
     assert (copy / "project.godot").read_text() == "edited"
+
+
+@pytest.mark.parametrize(("system", "is_linked"), [("linux", True), ("win32", False)])
+def test_windows_gets_no_link_to_a_godot_that_may_be_running(
+    system, is_linked, packs, tmp_path, monkeypatch
+):
+    godot = find_godot()
+    godot.runtime.chmod(0o755)
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "platform", system)
+        export.build(godot, {}, tmp_path / "game.exe")
+    assert (tmp_path / "game.exe").read_bytes() == godot.runtime.read_bytes()
+    assert (tmp_path / "game.exe").samefile(godot.runtime) == is_linked

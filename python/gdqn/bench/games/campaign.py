@@ -14,7 +14,7 @@ from gdqn.bench.games import contenders
 from gdqn.bench.games.contenders import Rules
 from gdqn.bench.setup import FIRST_SEED, Setup
 from gdqn.bench.task import Record
-from gdqn.bridge.process import find_executable
+from gdqn.bridge.executable import find_executable
 from gdqn.dqn.config import LearnerConfig, chosen_settings, resolve
 from gdqn.errors import GdqnError, suggest
 from gdqn.settings import canonical
