@@ -16,10 +16,13 @@ from conftest import game_flags
 from gdqn import paths
 from gdqn.bridge.fleet import Fleet
 from gdqn.bridge.options import GameOptions
+from gdqn.bridge.viewfinder import Picture
 from gdqn.dqn.model_zip import ACTIVATIONS
+from gdqn.inspector.filming import Take
+from gdqn.inspector.footage import Footage, packed_to_fit
 from gdqn.inspector.page import Tab, render_page
 from gdqn.inspector.subject import Subject
-from handmade import played, random_model
+from handmade import linear_model, played, random_model
 from support import layout_of, save_model
 
 pytest_plugins = ["browsing"]
@@ -146,6 +149,42 @@ def test_each_behaviour_has_a_tab(gdqn, visit, playground_binary):
     page.click("#behaviors >> text=sorter")
     expect(page.locator("#q")).to_contain_text("sort=1")
     page.wait_for_url("**#behavior=sorter&episode=1&step=*")
+
+
+def test_two_runs_are_compared_behaviour_by_behaviour(gdqn, visit, playground_binary):
+    for name, model in fitting_models(playground_binary, "game=roles").items():
+        layout = model.metadata.layout
+        for run, action in (("a", 0), ("b", 1)):
+            Path(run, "behaviors", name).mkdir(parents=True)
+            prefers_one = np.eye(layout.n_actions)[action]
+            fixed = linear_model(layout, {}, prefers_one, behavior=name)
+            save_model(f"{run}/behaviors/{name}/best_model.zip", fixed)
+    arguments = [*game_flags(playground_binary, "game=roles"), "--episodes", 4]
+    result = gdqn("inspect", "a", "--compare", "b", *arguments, "--html", "page.html")
+    assert len(result["behaviors"]) == 2
+    for name, values in result["behaviors"].items():
+        assert (set(values["greedy"]), set(values["compared"]["greedy"])) == ({0}, {1})
+        lead = values["mean_reward"] - values["compared"]["mean_reward"]
+        assert values["difference"]["mean_reward"] == pytest.approx(lead)
+        page = visit("page.html", f"#behavior={name}")
+        expect(page.locator("header .b").first).to_be_visible()
+        assert page.locator(f'header [title$="b/behaviors/{name}/best_model.zip"]').count() == 1
+
+
+def test_a_finding_with_no_pictures_links_to_the_same_fault_with_them(tmp_path, visit):
+    model = linear_model(layout_of(JUMP), {}, [1, 0, 0])
+    scored, filmed = (played(model, np.zeros((30, 2), np.float32), is_success=False) for _ in "ab")
+    picture = io.BytesIO()
+    Image.new("RGB", (8, 8)).save(picture, "webp")
+    take = Take(pictures={0: Picture(picture.getvalue(), [])})
+    footage = packed_to_fit(Footage({filmed: take}, extra=[filmed]), 1)
+    tab = Tab("", [Subject.of_model(model)], [scored], footage=footage)
+    (tmp_path / "page.html").write_text(render_page([tab]), encoding="utf-8")
+    page = visit(tmp_path / "page.html", "#episode=2&step=5")
+    links = page.locator('[data-kind="stuck"] a')
+    assert links.all_inner_texts() == ["Episode 2, step 1", "With pictures: episode 1, step 1"]
+    links.last.click()
+    page.wait_for_selector('#footage[data-shows="0 0"] #picture[src]')
 
 
 def test_a_network_too_large_for_the_page_cannot_be_edited(tmp_path, visit):

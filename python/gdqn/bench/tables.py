@@ -24,6 +24,11 @@ def markdown(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)
 
 
+def as_text(name: str) -> str:
+    """A file's name, without the marks that Markdown would obey."""
+    return re.sub(r"[^\w .-]", "_", name)
+
+
 def spread(key: str, style: str) -> Cell:
     """The median, then the lowest and highest of several runs."""
 
@@ -108,9 +113,7 @@ def table(name: str, suite: Suite) -> str:
     ]
     text = markdown(["", *columns], rows)
     if game := suite["conditions"].get("game"):
-        # A file's name stays text, whatever it holds.
-        game = re.sub(r"[^\w .-]", "_", game)
-        text += f"\n\nThe game is `{game}`, and the mark is {suite['conditions']['mark']}."
+        text += f"\n\nThe game is `{as_text(game)}`, and the mark is {suite['conditions']['mark']}."
     return text
 
 

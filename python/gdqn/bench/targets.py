@@ -25,16 +25,12 @@ class Row(NamedTuple):
     met: bool
 
 
-def rows(suites: dict[str, Suite]) -> Iterator[Row]:
-    def pair(ours: str, theirs: str) -> tuple[list[Record], dict[str, list[Record]]] | None:
-        """gdqn's runs and its rivals', if both exist and were measured alike."""
-        if not {ours, theirs} <= suites.keys():
-            return None
-        rivals = {name: x for name, x in suites[theirs]["runs"].items() if name != "gdqn"}
-        alike = suites[ours]["conditions"] == suites[theirs]["conditions"]
-        own = suites[ours]["runs"].get("gdqn")
-        return (own, rivals) if own and rivals and alike else None
+class Race(NamedTuple):
+    ours: list[Record]
+    rivals: dict[str, list[Record]]
 
+
+def rows(suites: dict[str, Suite]) -> Iterator[Row]:
     for work, ours, theirs, times in (
         ("Outside game, time to the mark", "official", "tutorial", 10),
         ("Outside game, time to the mark", "official", "official", 2),
@@ -42,16 +38,9 @@ def rows(suites: dict[str, Suite]) -> Iterator[Row]:
         ("CartPole, the Zoo's settings", "cartpole", "cartpole", 1),
         ("Acrobot, the Zoo's settings", "acrobot", "acrobot", 1),
     ):
-        if found := pair(ours, theirs):
-            yield _sooner(work, *found, times)
-    for theirs, target, style in (("speed", 3.0, "{:.2f}x"), ("limit", 0.7, "{:.0%}")):
-        if found := pair("speed", theirs):
-            name, records = found[1].popitem()
-            own, other = (middle(runs, "steps_per_second") for runs in (found[0], records))
-            if own and other:
-                wanted, ratio = style.format(target).replace(".00", ""), own / other
-                work = "`highway`, training steps/s"
-                yield Row(work, NAMES[name], wanted, style.format(ratio), ratio >= target)
+        if race := _race(suites, ours, theirs):
+            yield _sooner(work, race.ours, race.rivals, times)
+    yield from _speeds(suites)
     yield from _zoo_scores(suites)
     if "games" in suites:
         yield from _games(standings(suites["games"]))
@@ -60,6 +49,34 @@ def rows(suites: dict[str, Suite]) -> Iterator[Row]:
 def table(suites: dict[str, Suite]) -> str:
     lines = [[*row[:-1], "yes" if row.met else "no"] for row in rows(suites)]
     return markdown(["Work", "Against", "Target", "Measured", "Met"], lines) if lines else ""
+
+
+def _race(suites: dict[str, Suite], ours: str, theirs: str) -> Race | None:
+    """gdqn's runs in one suite and its rivals' in another, if both were measured alike."""
+    if ours not in suites or theirs not in suites:
+        return None
+    if suites[ours]["conditions"] != suites[theirs]["conditions"]:
+        return None
+    own = suites[ours]["runs"].get("gdqn")
+    rivals = {name: runs for name, runs in suites[theirs]["runs"].items() if name != "gdqn"}
+    return Race(own, rivals) if own and rivals else None
+
+
+def _speeds(suites: dict[str, Suite]) -> Iterator[Row]:
+    for suite, target, target_text, style in (
+        ("speed", 3.0, "3x", "{:.2f}x"),
+        ("limit", 0.7, "70%", "{:.0%}"),
+    ):
+        race = _race(suites, "speed", suite)
+        if race is None:
+            continue
+        name, records = race.rivals.popitem()
+        ours = middle(race.ours, "steps_per_second")
+        theirs = middle(records, "steps_per_second")
+        if ours and theirs:
+            ratio = ours / theirs
+            work = "`highway`, training steps/s"
+            yield Row(work, NAMES[name], target_text, style.format(ratio), ratio >= target)
 
 
 def _zoo_scores(suites: dict[str, Suite]) -> Iterator[Row]:

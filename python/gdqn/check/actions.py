@@ -31,9 +31,13 @@ def findings(play: Play) -> Iterator[Finding]:
         tries = _tries(branch, effects.choices[:, index])
         pairs = list(itertools.combinations(tries, 2))
         same = [(a, b) for a, b in pairs if not effects.differ(tries[a], tries[b])]
-        if same and len(same) == len(pairs) and len(tries) == len(branch.labels):
+        if not same:
+            continue
+        all_were_tried = len(tries) == len(branch.labels)
+        is_discrete = isinstance(branch.values[0], int)
+        if all_were_tried and len(same) == len(pairs):
             dead.append(branch.name)
-        elif same and isinstance(branch.values[0], int):  # An axis may have a dead half.
+        elif is_discrete:  # Half of a continuous axis may do nothing, and that is no fault.
             alike += [f"{branch.name}={a} and {branch.name}={b}" for a, b in same]
     if dead:
         yield _dead_branches(play, dead, len(effects.choices))

@@ -33,12 +33,16 @@ def findings(play: Play) -> Iterator[Finding]:
         remedy = "Check that the agent moves, and that its inputs are read from the live game."
         yield Finding("constant_inputs", "fault", message, remedy)
         return
-    names = listed([", ".join(x) if len(x) < 3 else f"{x[0]} to {x[-1]}" for x in groups])
+    names = listed([_group_text(group) for group in groups])
     count = sum(map(len, groups))
     message = f"{count:,} of {play.layout.width:,} inputs never changed {steps}: {names}."
     is_certain = play.has_seen_the_game and _has_names(play)
     remedy = REMEDY if is_certain else f"{REMEDY} One that changes later in the game is fine."
     yield Finding("constant_inputs", fault_if(is_certain), message, remedy)
+
+
+def _group_text(names: list[str]) -> str:
+    return ", ".join(names) if len(names) < 3 else f"{names[0]} to {names[-1]}"
 
 
 def _dead_groups(play: Play) -> list[list[str]]:
@@ -47,7 +51,8 @@ def _dead_groups(play: Play) -> list[list[str]]:
     groups: dict[str, list[int]] = defaultdict(list)
     for index, name in enumerate(names):
         is_one_hot = "=" in name
-        groups[_NUMBER_OR_AXIS.sub("", name) if has_names or is_one_hot else name].append(index)
+        group_name = _NUMBER_OR_AXIS.sub("", name) if has_names or is_one_hot else name
+        groups[group_name].append(index)
     is_dead = play.is_constant.copy()
     if play.layout.mask_inputs and not is_dead.all():
         is_dead[play.layout.mask_inputs] = False  # A choice may always be legal.

@@ -36,4 +36,6 @@ def findings(play: Play) -> Iterator[Finding]:
 def _has_signal(play: Play) -> bool:
     """The same reward on every step teaches something too, if it matters when an episode ends."""
     lowest, highest = play.rewards.min(), play.rewards.max()
-    return bool(lowest != highest or (lowest != 0 and play.has_real_ending))
+    if lowest != highest:
+        return True
+    return bool(lowest != 0 and play.has_real_ending)

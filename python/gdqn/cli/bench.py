@@ -76,7 +76,9 @@ def command(
     if smoke:  # Smoke figures mean nothing, so they never reach the real page.
         results, page, seeds = results / "smoke", None, 1
     page = page or results / "benchmarks.md"
-    read_page(page), suites.read_all(results)  # Either may be refused: better now than later.
+    # If the page or the earlier results cannot be read, say so before the long runs.
+    read_page(page)
+    suites.read_all(results)
     if godot:  # The commands that are timed must use it too.
         os.environ["GODOT"] = str(godot.absolute()) if godot.exists() else str(godot)
     with tempfile.TemporaryDirectory(prefix="gdqn-bench-") as work:
@@ -89,7 +91,7 @@ def command(
             games=games,
             minutes=minutes,
             godot_rl_addon=godot_rl_addon,
-            # Not resolved: an environment's Python is a link, and is that environment only so.
+            # An environment's Python is a link. Resolving it would leave the environment.
             sbx_python=sbx_python and sbx_python.absolute(),
             godot=godot,
             config=config,

@@ -51,9 +51,16 @@ def command(
     from gdqn.check.errors import printed_errors, stopping_error
     from gdqn.dqn.config import chosen_settings, resolve
 
-    flags: dict[str, Any] = {"level": level, "env_path": env_path, "editor": editor or None}
-    flags |= {"project": project, "scene": scene, "copies": copies}
-    flags |= {"seed": seed, "game_args": game_args}
+    flags = {
+        "level": level,
+        "env_path": env_path,
+        "editor": editor or None,
+        "game_args": game_args,
+        "project": project,
+        "scene": scene,
+        "copies": copies,
+        "seed": seed,
+    }
     chosen = chosen_settings(None, flags, overrides or ())
     findings: list[Finding] = []
     facts: dict[str, Any] = {"steps": 0, "behaviors": {}, "unchecked": [], "cost": None}

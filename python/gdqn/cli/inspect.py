@@ -72,20 +72,24 @@ def command(
     Example: gdqn inspect --html agent.html
     """
     is_outside = bool(env_path or project or editor)
-    _check_options(html, episodes, bool(steps or interactive), bool(obs), is_outside)
+    walks = bool(steps or interactive)
+    _check_options(html, episodes, walks, has_file=bool(obs), is_outside=is_outside)
     flags: dict[str, Any] = {
         "level": level,
         "env_path": env_path,
         "editor": editor,
         "game_args": game_args,
+        "project": project,
+        "scene": scene,
+        "copies": copies,
     }
-    flags |= {"project": project, "scene": scene, "copies": copies}
     wanted = Wanted.of(flags, overrides)
     if obs:
         wanted = dataclasses.replace(wanted, is_any_game=True)
-    inspections = load_inspections(model, compare, behavior, wanted, bool(html and not obs))
+    plays_for_page = bool(html and not obs)
+    inspections = load_inspections(model, compare, behavior, wanted, wants_all=plays_for_page)
     first = inspections[0].subjects[0]
-    if first.table and (is_outside or level or steps or interactive or episodes):
+    if first.table and (is_outside or level or walks or episodes):
         raise GdqnError("A Q-table runs in no game. Use only --obs, --compare and --html with it.")
     if obs or first.table:
         inspect_file(inspections[0].subjects, obs, html, as_json)

@@ -58,4 +58,6 @@ def _observations(
         return read_observations(obs, subject.observation_names, states), obs.name
     assert table
     # Holes and other states that were never visited would only blur a summary.
-    return np.argwhere(table.visited | wants_every_state | (not table.visited.any())), table.env
+    if table.visited.any() and not wants_every_state:
+        return np.argwhere(table.visited), table.env
+    return np.arange(len(table.q))[:, None], table.env

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -43,8 +43,14 @@ def inspect_episodes(
         return
     from gdqn.inspector.terminal import plain
 
-    lines = [line for tab in tabs for line in ("", *_summary(tab, len(tabs) > 1))]
-    report({}, False, *(plain(line).plain for line in lines[1:]))
+    lines: list[str] = []
+    for tab in tabs:
+        if lines:
+            lines.append("")
+        if len(tabs) > 1:
+            lines.append(tab.behavior)
+        lines += _summary(tab)
+    report({}, False, *(plain(line).plain for line in lines))
 
 
 def write_page(html: Path, tabs: Sequence[Tab]) -> None:
@@ -79,9 +85,8 @@ def _play_compared(inspection: Inspection, open_game: OpenGame, count: int | Non
     """In a new game, since some are seeded only at launch. It meets the first model's partners."""
     model = inspection.subjects[1].model
     assert model
-    with open_game(
-        action_repeat=(model.metadata and model.metadata.action_repeat) or None
-    ) as fleet:
+    trained_repeat = model.metadata.action_repeat if model.metadata else None
+    with open_game(action_repeat=trained_repeat or None) as fleet:
         subjects, actors, name = inspection.cast(fleet)
         actors[name] = model.greedy_actor(fleet.layouts[name].branch_sizes)
         return _record(fleet, actors, name, subjects[1], count)[0]
@@ -111,20 +116,21 @@ def _title(fleet: Fleet, behavior: str) -> str:
     return ": ".join(parts)
 
 
-def _summary(tab: Tab, has_others: bool) -> Iterator[str]:
+def _summary(tab: Tab) -> list[str]:
     from gdqn.inspector.figures import Figures
 
-    if has_others:
-        yield tab.behavior
+    def score_lines(episodes: list[Episode]) -> list[str]:
+        return describe(Figures(episodes).score).split("\n")
+
     if tab.comparison:
-        for letter, subject, own in zip(
-            "AB", tab.subjects, (tab.episodes, tab.compared), strict=True
-        ):
-            yield from (f"{letter}: {subject.path}", *describe(Figures(own).score).split("\n"), "")
-        yield tab.comparison.verdict
-        yield from (f"A minus B: {figure}" for figure in tab.comparison.figures)
+        a, b = tab.subjects
+        lines = [f"A: {a.path}", *score_lines(tab.episodes), ""]
+        lines += [f"B: {b.path}", *score_lines(tab.compared), ""]
+        lines.append(tab.comparison.verdict)
+        lines += [f"A minus B: {figure}" for figure in tab.comparison.figures]
     else:
-        yield from describe(Figures(tab.episodes).score).split("\n")
+        lines = score_lines(tab.episodes)
     if tab.findings:
-        yield ""
-    yield from (f"{'A: ' if tab.comparison else ''}{found.sentence}" for found in tab.findings)
+        whose = "A: " if tab.comparison else ""
+        lines += ["", *(whose + found.sentence for found in tab.findings)]
+    return lines

@@ -28,14 +28,18 @@ class Inspection:
     def cast(self, fleet: Fleet) -> tuple[list[Subject], dict[str, Actor], str]:
         """The subjects with the game's names, each behaviour's actor, and the inspected one."""
         from gdqn.dqn.loading import chosen_behavior
+        from gdqn.dqn.model import greedy_actors
 
-        cast = with_partners(self.models, fleet)
-        own = {name: model for name, model in cast.items() if model is self.subjects[0].model}
-        name = chosen_behavior(own or cast, self.behavior)
-        for model in filter(None, (subject.model for subject in self.subjects)):
-            model.check_fits(fleet.layouts[name])
-        actors = {key: x.greedy_actor(fleet.layouts[key].branch_sizes) for key, x in cast.items()}
-        return [subject.named_by(fleet.layouts[name]) for subject in self.subjects], actors, name
+        players = with_partners(self.models, fleet)
+        first = self.subjects[0].model
+        played_by_first = {name: model for name, model in players.items() if model is first}
+        name = chosen_behavior(played_by_first or players, self.behavior)
+        layout = fleet.layouts[name]
+        for subject in self.subjects:
+            if subject.model:
+                subject.model.check_fits(layout)
+        subjects = [subject.named_by(layout) for subject in self.subjects]
+        return subjects, greedy_actors(players, fleet.layouts), name
 
 
 def load_inspections(
@@ -53,10 +57,8 @@ def load_inspections(
     for name in names:
         first = _pick(sources[0], name)
         metadata = first.model.metadata if first.model else None
-        others = [
-            _pick(source, name or (metadata.behavior if metadata else None))
-            for source in sources[1:]
-        ]
+        first_behavior = name or (metadata.behavior if metadata else None)
+        others = [_pick(source, first_behavior) for source in sources[1:]]
         for other in others:
             first.check_comparable(other)
         inspections.append(Inspection([first, *others], models, name))

@@ -55,5 +55,6 @@ def play_own_game(
 
 
 def _actors(models: Models, fleet: Fleet) -> dict[str, Actor]:
-    cast = with_partners(models, fleet)
-    return {name: cast[name].greedy_actor(x.branch_sizes) for name, x in fleet.layouts.items()}
+    from gdqn.dqn.model import greedy_actors
+
+    return greedy_actors(with_partners(models, fleet), fleet.layouts)

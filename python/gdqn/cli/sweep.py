@@ -93,8 +93,14 @@ def command(
     if seeds_only and (space or trials):
         raise GdqnError("--seeds-only runs one trial a seed. Leave out --space and --trials.")
     seed_list = parse_seeds(seeds or "0-2") if seeds or seeds_only else None
-    flags: dict[str, Any] = {"level": level, "env_path": env_path, "game_args": game_args}
-    flags |= {"project": project, "scene": scene, "copies": copies}
+    flags = {
+        "level": level,
+        "env_path": env_path,
+        "game_args": game_args,
+        "project": project,
+        "scene": scene,
+        "copies": copies,
+    }
     base = _base_config(chosen_settings(config, flags, overrides or ()), godot)
     searched = {} if seeds_only else read_space(space or DEFAULT_SPACE, base)
     fixed = parse_overrides(overrides or ())

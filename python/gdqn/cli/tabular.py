@@ -99,8 +99,10 @@ def _prepare_outputs(plot: Path | None, save: Path | None) -> None:
     """Finds a bad path before the work is done, not after."""
     from gdqn.tabular.table import is_table
 
-    if save and save.exists() and not is_table(save) and (save.is_dir() or save.stat().st_size):
-        raise GdqnError(f"{save} exists and is not a Q-table. Give --save another file name.")
+    if save and save.exists():
+        is_empty_file = save.is_file() and not save.stat().st_size
+        if not (is_table(save) or is_empty_file):
+            raise GdqnError(f"{save} exists and is not a Q-table. Give --save another file name.")
     for folder in filter(None, [plot, save and save.parent]):
         folder.mkdir(parents=True, exist_ok=True)
 

@@ -1,5 +1,6 @@
 """A trained Q-network, in the game's own units."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -44,11 +45,9 @@ class Model:
 
     @cached_property
     def heads(self) -> Heads:
-        return (
-            heads_of(self.metadata.layout)
-            if self.metadata
-            else Heads((self.n_actions,), is_joint=True)
-        )
+        if self.metadata:
+            return heads_of(self.metadata.layout)
+        return Heads((self.n_actions,), is_joint=True)
 
     @property
     def action_names(self) -> list[str]:
@@ -100,6 +99,13 @@ class Model:
         if layout.cameras or sizes != (layout.width, layout.n_actions):
             ours = "{} observation values; {} actions".format(*sizes)
             raise misfit(str(self.path), ours, layout.summary())
+
+
+def greedy_actors(models: Mapping[str, Model], layouts: Mapping[str, Layout]) -> dict[str, Actor]:
+    """An actor for each of a game's behaviours."""
+    return {
+        name: models[name].greedy_actor(layout.branch_sizes) for name, layout in layouts.items()
+    }
 
 
 def heads_of(layout: Layout) -> Heads:

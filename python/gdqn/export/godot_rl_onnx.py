@@ -47,9 +47,8 @@ def godot_rl_onnx(model: Model, game: Layout | None = None) -> bytes:
     inputs["state_ins"] = torch.zeros(1)
     exported = traced(_SyncPolicy(model, layout), inputs, ["output", "state_outs"])
     # The Sync node reads this size to learn whether a standard deviation follows each axis.
-    exported.graph.output[0].type.tensor_type.shape.dim[1].dim_value = _sync_columns(layout).shape[
-        1
-    ]
+    output_shape = exported.graph.output[0].type.tensor_type.shape
+    output_shape.dim[1].dim_value = _sync_columns(layout).shape[1]
     return exported.SerializeToString()
 
 
@@ -68,7 +67,8 @@ def _sync_columns(layout: Layout) -> torch.Tensor:
             blocks[key] = torch.block_diag(*(torch.tensor(axis.values)[:, None] for axis in axes))
         # Beside a discrete key, the Sync node skips a standard deviation for each axis.
         is_padded = part.kind == "continuous" and has_discrete and key != order[-1]
-        starts[key], width = width, width + part.size * (2 if is_padded else 1)
+        starts[key] = width
+        width += 2 * part.size if is_padded else part.size
     padding = {key: (starts[key], width - starts[key] - keys[key].size) for key in keys}
     return torch.cat([torch.nn.functional.pad(blocks[key], padding[key]) for key in keys])
 

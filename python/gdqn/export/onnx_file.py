@@ -34,7 +34,9 @@ def onnx_file(model: Model, layout: Layout | None = None) -> bytes:
     keys = list(parts) if isinstance(space, spaces.Dict) else None
     inputs = {name: torch.as_tensor(part.sample()[None]) for name, part in parts.items()}
     exported = traced(_Positional(model.q_net, keys), inputs, [OUTPUT])
-    if layout := model.metadata.layout if model.metadata else layout:
+    if model.metadata:
+        layout = model.metadata.layout
+    if layout:
         about = {
             "observation_names": layout.input_names,
             "action_names": layout.action_names,

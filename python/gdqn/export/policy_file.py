@@ -68,7 +68,8 @@ def _network_fields(model: Model) -> dict[str, Any]:
             f"{model.path} uses {activation.__name__}, and the GDScript network has only ReLU "
             f"and Tanh. {_USE_ONNX}."
         )
-    numbers = torch.cat([*(bounds or ()), *(part.flatten() for layer in layers for part in layer)])
+    layer_numbers = [part.flatten() for layer in layers for part in layer]
+    numbers = torch.cat([*(bounds or ()), *layer_numbers])
     if len(numbers) > MAX_WEIGHTS:
         raise GdqnError(
             f"{model.path} has {len(numbers):,} weights; the limit for GDScript is "

@@ -40,11 +40,14 @@ def closest_rivals(q: np.ndarray, heads: Heads) -> np.ndarray:
     """
     pairs, leads = [], []
     for start, size in zip(heads.starts, heads.sizes, strict=True):
-        top = start + (-q[:, start : start + size]).argsort(axis=1, kind="stable")[:, :2]
-        best, second = np.take_along_axis(q, top, axis=1).T
-        pairs.append(np.where(np.isfinite(second)[:, None], top, top[:, :1]))
-        leads.append(np.where(np.isfinite(second), best - second, -1))
-    return np.asarray(np.array(pairs)[np.argmax(leads, axis=0), np.arange(len(q))])
+        own_q = q[:, start : start + size]
+        top_two = start + (-own_q).argsort(axis=1, kind="stable")[:, :2]
+        best, second = np.take_along_axis(q, top_two, axis=1).T
+        has_rival = np.isfinite(second)
+        pairs.append(np.where(has_rival[:, None], top_two, top_two[:, :1]))
+        leads.append(np.where(has_rival, best - second, -1))
+    deciding_head = np.argmax(leads, axis=0)
+    return np.asarray(np.array(pairs)[deciding_head, np.arange(len(q))])
 
 
 def explain(

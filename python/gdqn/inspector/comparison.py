@@ -40,7 +40,7 @@ class Comparison:
     @classmethod
     def of(cls, a: Sequence[Episode], b: Sequence[Episode], is_contest: bool = False) -> Self:
         pairs = paired(a, b)
-        gaps = [_reward(ours) - _reward(theirs) for ours, theirs in pairs]
+        gaps = [ours.total_reward - theirs.total_reward for ours, theirs in pairs]
         mean, margin = float(np.mean(gaps)), float(mean_margin(gaps))
         reports_success = any(episode.is_success is not None for episode in (*a, *b))
         wins = np.array([[bool(episode.is_success) for episode in pair] for pair in pairs])
@@ -52,7 +52,9 @@ class Comparison:
         """By success rate where that decides, else by mean reward."""
         if self.is_contest or self.pairs < FEWEST_PAIRS:
             return None
-        return (self.success_rate and self.success_rate.leader) or self.mean_reward.leader
+        if self.success_rate and self.success_rate.leader:
+            return self.success_rate.leader
+        return self.mean_reward.leader
 
     @property
     def verdict(self) -> str:
@@ -68,12 +70,12 @@ class Comparison:
 
     @property
     def figures(self) -> list[str]:
-        lines = ["reward {:+.3f} (95% interval {:+.3f} to {:+.3f})".format(*self.mean_reward)]
+        lines = []
         if self.success_rate:
-            points = (100 * rate for rate in self.success_rate)
-            lines.insert(
-                0, "success {:+.1f} points (95% interval {:+.1f} to {:+.1f})".format(*points)
-            )
+            mean, low, high = (100 * rate for rate in self.success_rate)
+            lines.append(f"success {mean:+.1f} points (95% interval {low:+.1f} to {high:+.1f})")
+        mean, low, high = self.mean_reward
+        lines.append(f"reward {mean:+.3f} (95% interval {low:+.3f} to {high:+.3f})")
         return lines
 
 
@@ -85,13 +87,11 @@ def paired(a: Sequence[Episode], b: Sequence[Episode]) -> list[tuple[Episode, Ep
 
 def rate_difference(a: np.ndarray, b: np.ndarray) -> Difference:
     """Agresti and Min's interval for paired trials. It has a width even where all pairs agree."""
-    only_a, only_b, count = (a & ~b).sum() + 0.5, (b & ~a).sum() + 0.5, len(a) + 2
+    # The method adds half a pair to each of the four outcomes.
+    only_a = (a & ~b).sum() + 0.5
+    only_b = (b & ~a).sum() + 0.5
+    count = len(a) + 2
     centre = float(only_a - only_b) / count
     margin = Z_95 * math.sqrt(only_a + only_b - count * centre**2) / count
     mean = float(a.mean() - b.mean())
     return Difference(mean, max(centre - margin, -1.0), min(centre + margin, 1.0))
-
-
-def _reward(episode: Episode) -> float:
-    assert episode.ending
-    return float(episode.ending["episode"]["r"])

@@ -64,6 +64,10 @@ class Episode:
         return bool(self.ending and self.ending.get(TRUNCATED))
 
     @property
+    def total_reward(self) -> float:
+        return float(self.ending["episode"]["r"]) if self.ending else 0.0
+
+    @property
     def rewards(self) -> np.ndarray:
         assert self.hindsight
         return self.hindsight.rewards
@@ -92,10 +96,11 @@ def value_after(ending: Ending, subject: Subject, length: int, last_value: float
 
     `last_value` is that of the episode's last decision, which stands in for an unseen last state.
     """
-    metadata = subject.model.metadata if subject.model else None
-    limit = metadata.time_limit if metadata and not ending.info.get("is_success") else None
     if not ending.is_truncated:
-        return last_value if limit and length >= limit else 0.0
+        metadata = subject.model.metadata if subject.model else None
+        limit = metadata.time_limit if metadata else None
+        is_at_unmarked_limit = limit and length >= limit and not ending.info.get("is_success")
+        return last_value if is_at_unmarked_limit else 0.0
     if ending.observation is None:
         return last_value
     mask = None if ending.mask is None else ending.mask[None]
@@ -145,7 +150,4 @@ def _episode(steps: list[_Decision], ending: Ending, number: int, subject: Subje
 
 def worst_first(episodes: list[Episode]) -> list[Episode]:
     """Failures, then the rest; within each, the lowest reward first."""
-    return sorted(
-        episodes,
-        key=lambda x: (bool(x.is_success), x.ending["episode"]["r"] if x.ending else 0),
-    )
+    return sorted(episodes, key=lambda episode: (bool(episode.is_success), episode.total_reward))

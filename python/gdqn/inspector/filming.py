@@ -10,8 +10,9 @@ from pathlib import Path
 
 import numpy as np
 
+from gdqn.bridge import spaces
 from gdqn.bridge.fleet import Fleet
-from gdqn.bridge.spaces import Observations, take
+from gdqn.bridge.spaces import Observations
 from gdqn.bridge.viewfinder import Picture, Viewfinder
 from gdqn.bridge.watched import Look, Moment, Watched
 from gdqn.dqn.actor import Actor
@@ -44,7 +45,7 @@ class Take:
 
 
 @dataclass(frozen=True)
-class Crew:
+class Setup:
     """What the scored episodes were played with, and what can be taken of them."""
 
     actors: Mapping[str, Actor]
@@ -64,23 +65,23 @@ class Crew:
     def sketch(self, moments: list[Moment], takes: Mapping[Key, Take]) -> None:
         for moment, sketch in zip(moments, ask_for_sketches(moments), strict=True):
             if sketch:
-                takes[_key(moment)].sketches[moment.step] = with_values(
-                    sketch, moment, self.subjects
-                )
+                take = takes[_key(moment)]
+                take.sketches[moment.step] = with_values(sketch, moment, self.subjects)
 
 
-class Replay:
+class RepeatedEpisodes:
     """Films episodes that were played before. One that now goes otherwise gets nothing."""
 
-    def __init__(self, crew: Crew, episodes: Sequence[Episode]) -> None:
-        self._crew = crew
-        filmed = failures_and_successes(episodes) if crew.viewfinder else []
+    def __init__(self, setup: Setup, episodes: Sequence[Episode]) -> None:
+        self._setup = setup
+        filmed = failures_and_successes(episodes) if setup.viewfinder else []
         self._picture_steps = _by_key(filmed, MAX_PICTURES)
         self._sketched = worst_first(list(episodes))[:MAX_SKETCHED_EPISODES]
-        self._sketch_steps: dict[Key, set[int]] | None = None if crew.has_sketches else {}
-        wanted = filmed + (self._sketched if crew.has_sketches else [])
+        # None until the first sketch shows how large one is.
+        self._sketch_steps: dict[Key, set[int]] | None = None if setup.has_sketches else {}
+        wanted = filmed + (self._sketched if setup.has_sketches else [])
         self._pending = {_key_of(episode): episode for episode in wanted}
-        self._wanted = len(self._pending)
+        self._half_of_wanted = len(self._pending) / 2
         self._takes = {key: Take() for key in self._pending}
         self._endings: dict[Key, Path] = {}
         self._steps_seen: dict[Key, int] = {}
@@ -88,10 +89,13 @@ class Replay:
 
     def play(self, fleet: Fleet) -> dict[Episode, Take] | None:
         """None if most of the episodes did not repeat."""
-        for _ in self._crew.evaluation(fleet, self._look).rounds():
-            if not self._pending or 2 * (len(self._pending) + len(self._repeated)) <= self._wanted:
+        for _ in self._setup.evaluation(fleet, self._look).rounds():
+            may_still_repeat = len(self._pending) + len(self._repeated)
+            if may_still_repeat <= self._half_of_wanted:
+                return None
+            if not self._pending:
                 break
-        return self._repeated if 2 * len(self._repeated) > self._wanted else None
+        return self._repeated if len(self._repeated) > self._half_of_wanted else None
 
     def _look(self, moments: list[Moment], ended: list[Key]) -> None:
         for key in ended:
@@ -103,7 +107,8 @@ class Replay:
         if followed and self._sketch_steps is None:
             self._sketch_steps = self._plan_sketches(followed[0])
         steps = self._sketch_steps or {}
-        self._crew.sketch([x for x in followed if x.step in steps.get(_key(x), ())], self._takes)
+        due = [moment for moment in followed if moment.step in steps.get(_key(moment), ())]
+        self._setup.sketch(due, self._takes)
 
     def _is_repeated(self, moment: Moment) -> bool:
         key = _key(moment)
@@ -111,14 +116,14 @@ class Replay:
             return False
         if moment.step == len(episode.q):  # Its scoring gave up before it ended.
             self._finish(key, has_ended=False)
-        elif _are_close(moment.inputs, take(episode.observations, moment.step)):
+        elif _are_close(moment.inputs, spaces.take(episode.observations, moment.step)):
             self._steps_seen[key] = moment.step + 1
         else:
             del self._pending[key]
         return key in self._pending
 
     def _take_picture(self, moment: Moment) -> None:
-        key, viewfinder = _key(moment), self._crew.viewfinder
+        key, viewfinder = _key(moment), self._setup.viewfinder
         assert viewfinder
         self._takes[key].pictures[moment.step] = viewfinder.take(moment)
         is_last = moment.step == len(self._pending[key].q) - 1
@@ -128,8 +133,8 @@ class Replay:
     def _finish(self, key: Key, has_ended: bool = True) -> None:
         if (episode := self._pending.pop(key, None)) is None:
             return
-        if self._crew.viewfinder and key in self._endings:
-            picture = self._crew.viewfinder.collect(self._endings[key])
+        if self._setup.viewfinder and key in self._endings:
+            picture = self._setup.viewfinder.collect(self._endings[key])
             self._takes[key].ending = picture if has_ended else None
         is_whole = self._steps_seen.get(key) == len(episode.q)
         if is_whole and (has_ended or episode.is_truncated):
@@ -142,32 +147,34 @@ class Replay:
         return _by_key(self._sketched[: max(1, room // FEWEST_STEPS)], room)
 
 
-class Live:
+class NewEpisodes:
     """Films new episodes from their starts, for a game that never plays one twice."""
 
-    def __init__(self, crew: Crew, like: Sequence[Episode]) -> None:
-        self._crew = crew
+    def __init__(self, setup: Setup, like: Sequence[Episode]) -> None:
+        self._setup = setup
         length = sum(len(episode.q) for episode in like) / len(like)
         self._stride = math.ceil(length / LIVE_STEPS_PER_EPISODE)
         self._episodes_left = round(MAX_LIVE_STEPS * self._stride / length)
         self._takes: dict[Key, Take] = {}
 
     def play(self, fleet: Fleet) -> dict[Episode, Take]:
-        played = self._crew.record(self._crew.evaluation(fleet, self._look))
+        played = self._setup.record(self._setup.evaluation(fleet, self._look))
         filmed = [episode for episode in played if _key_of(episode) in self._takes]
-        return {x: self._takes[_key_of(x)] for x in failures_and_successes(filmed)}
+        shown = failures_and_successes(filmed)
+        return {episode: self._takes[_key_of(episode)] for episode in shown}
 
     def _look(self, moments: list[Moment], _ended: list[Key]) -> None:
         for moment in moments:
             if moment.step == 0 and self._episodes_left:
                 self._episodes_left -= 1
                 self._takes[_key(moment)] = Take()
-        due = [x for x in moments if _key(x) in self._takes and x.step % self._stride == 0]
-        if self._crew.viewfinder:
+        followed = [moment for moment in moments if _key(moment) in self._takes]
+        due = [moment for moment in followed if moment.step % self._stride == 0]
+        if viewfinder := self._setup.viewfinder:
             for moment in due:
-                self._takes[_key(moment)].pictures[moment.step] = self._crew.viewfinder.take(moment)
-        if self._crew.has_sketches:
-            self._crew.sketch(due, self._takes)
+                self._takes[_key(moment)].pictures[moment.step] = viewfinder.take(moment)
+        if self._setup.has_sketches:
+            self._setup.sketch(due, self._takes)
 
 
 def _key(moment: Moment) -> Key:

@@ -11,7 +11,7 @@ from gdqn.bridge.viewfinder import Picture, Viewfinder
 from gdqn.dqn.actor import Actor
 from gdqn.errors import GdqnError
 from gdqn.inspector.episodes import Episode, worst_first
-from gdqn.inspector.filming import Crew, Live, Replay, Take
+from gdqn.inspector.filming import NewEpisodes, RepeatedEpisodes, Setup, Take
 from gdqn.inspector.packing import packed_json
 from gdqn.inspector.shot_list import steps_by_worth
 from gdqn.inspector.sketches import HOOK
@@ -61,9 +61,14 @@ class Footage:
     @property
     def map_scale(self) -> float | None:
         """The largest value on any value map; None if there is no map."""
-        sketches = (sketch for take in self.takes.values() for sketch in take.sketches.values())
-        maps = [values["states"] for x in sketches for values in x["values"] if "states" in values]
-        return max((max(map(abs, states)) for states in maps), default=None)
+        largest = [
+            max(map(abs, values["states"]))
+            for take in self.takes.values()
+            for sketch in take.sketches.values()
+            for values in sketch["values"]
+            if "states" in values
+        ]
+        return max(largest, default=None)
 
 
 def shoot(
@@ -76,9 +81,10 @@ def shoot(
 ) -> Footage:
     """`episodes` are the first that `fleet` played. This may take `share` of the page's room."""
     has_sketches = HOOK in fleet.profile.views
-    crew = Crew(actors, name, subjects, len(episodes), None, has_sketches)
-    # A game that builds its arenas for a trainer has no scene to look at, but for its sketches.
-    wants_pictures = not (has_sketches and "arenas" in fleet.profile.parameters)
+    setup = Setup(actors, name, subjects, len(episodes), None, has_sketches)
+    # A game that builds bare arenas for a trainer has no scene to film. Its sketches show it.
+    builds_arenas = "arenas" in fleet.profile.parameters
+    wants_pictures = not (builds_arenas and has_sketches)
     note = ""
     if fleet.program is None:
         note = IN_EDITOR
@@ -87,25 +93,28 @@ def shoot(
     elif wants_pictures:
         try:
             with Viewfinder(fleet.options) as viewfinder:
-                return _packed(_film(fleet, replace(crew, viewfinder=viewfinder), episodes), share)
+                return packed_to_fit(
+                    _film(fleet, replace(setup, viewfinder=viewfinder), episodes), share
+                )
         except GdqnError as error:  # The page is worth having without them.
             note = f"There are no pictures of the game. {error}"
-    footage = _film(fleet, crew, episodes) if has_sketches else Footage()
+    footage = _film(fleet, setup, episodes) if has_sketches else Footage()
     footage.note = f"{note} {footage.note}".strip()
-    return _packed(footage, share)
+    return packed_to_fit(footage, share)
 
 
-def _film(fleet: Fleet, crew: Crew, episodes: Sequence[Episode]) -> Footage:
+def _film(fleet: Fleet, setup: Setup, episodes: Sequence[Episode]) -> Footage:
     if fleet.program:
         fleet.stop_games()
-    in_new_game = partial(_in_new_game, fleet, crew.viewfinder)
-    if takes := in_new_game(Replay(crew, episodes).play):
+    in_new_game = partial(_in_new_game, fleet, setup.viewfinder)
+    if takes := in_new_game(RepeatedEpisodes(setup, episodes).play):
         return Footage(takes)
-    if fleet.options.env_path and not fleet.profile.link_version:
+    is_stock_export = fleet.options.env_path and not fleet.profile.link_version
+    if is_stock_export:
         # The viewfinder seeds a stock game sooner than its Sync node does, which may be enough.
-        others = in_new_game(lambda games: crew.record(crew.evaluation(games)))
-        takes = in_new_game(Replay(crew, others).play)
-    takes = takes or in_new_game(Live(crew, episodes).play)
+        others = in_new_game(lambda games: setup.record(setup.evaluation(games)))
+        takes = in_new_game(RepeatedEpisodes(setup, others).play)
+    takes = takes or in_new_game(NewEpisodes(setup, episodes).play)
     return Footage(takes, worst_first(list(takes)), NOT_REPEATED)
 
 
@@ -119,7 +128,7 @@ def _in_new_game(fleet: Fleet, viewfinder: Viewfinder | None, play: Callable[[Fl
         return play(games)
 
 
-def _packed(footage: Footage, share: float) -> Footage:
+def packed_to_fit(footage: Footage, share: float) -> Footage:
     """Drops the steps of least worth until the rest fit."""
     kept = 1.0
     while True:
@@ -138,14 +147,14 @@ def _pack(episode: Episode, take: Take, kept: float) -> str:
         steps = [step for step in order if step in by_step]
         return [(step, by_step[step]) for step in sorted(steps[: round(kept * len(steps))])]
 
-    pictures = [_plain(picture) | {"step": step} for step, picture in thinned(take.pictures)]
+    pictures = [_as_json(picture) | {"step": step} for step, picture in thinned(take.pictures)]
     content = {
         "pictures": pictures,
-        "ending": _plain(take.ending) if take.ending and pictures else None,
+        "ending": _as_json(take.ending) if take.ending and pictures else None,
         "sketches": [sketch | {"step": step} for step, sketch in thinned(take.sketches)],
     }
     return packed_json(content)
 
 
-def _plain(picture: Picture) -> dict[str, Any]:
+def _as_json(picture: Picture) -> dict[str, Any]:
     return {"webp": base64.b64encode(picture.webp).decode(), "mark": picture.mark}

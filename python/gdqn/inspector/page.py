@@ -44,7 +44,23 @@ class Tab:
 
     @cached_property
     def findings(self) -> list[Finding]:
-        return diagnose(self.episodes, self.subjects[0]) if self.episodes[0].hindsight else []
+        return diagnose(self.episodes, self.subjects[0]) if self.was_played else []
+
+    @cached_property
+    def filmed_examples(self) -> dict[str, Finding]:
+        """By kind, for a finding whose episode has no pictures: the same in one that has."""
+        has_pictures = self.footage.has_pictures
+        unseen_kinds = {found.kind for found in self.findings if not has_pictures(found.episode)}
+        filmed = [episode for episode in self.footage.takes if has_pictures(episode)]
+        if not (unseen_kinds and filmed):
+            return {}
+        examples = diagnose(filmed, self.subjects[0])
+        return {found.kind: found for found in examples if found.kind in unseen_kinds}
+
+    @property
+    def was_played(self) -> bool:
+        """False for the rows of a file."""
+        return self.episodes[0].hindsight is not None
 
 
 def render_page(tabs: Sequence[Tab]) -> str:
@@ -56,43 +72,46 @@ def render_page(tabs: Sequence[Tab]) -> str:
         lstrip_blocks=True,
     )
     behaviors = [tab.behavior for tab in tabs]
-    bodies = [
-        templates.get_template("tab.html").render(behaviors=behaviors, **_content(x, 1 / len(tabs)))
-        for x in tabs
-    ]
+    tab_template = templates.get_template("tab.html")
+    share = 1 / len(tabs)
+    bodies = [tab_template.render(behaviors=behaviors, **_content(tab, share)) for tab in tabs]
     page = templates.get_template("page.html")
     return page.render(title=tabs[0].title, tabs=zip(behaviors, bodies, strict=True))
 
 
 def _content(tab: Tab, share: float) -> dict[str, Any]:
-    """`share` is this tab's, of the page's size."""
-    subjects, episodes, footage = tab.subjects, tab.episodes, tab.footage
-    first, was_played = subjects[0], episodes[0].hindsight is not None
+    """What tab.html is filled with. The tab may take this `share` of the page's size."""
+    subjects, episodes = tab.subjects, tab.episodes
+    first = subjects[0]
+    # [subject, decision, output], at the decisions of the first subject.
     q = np.concatenate([values_of_all(episode, subjects) for episode in episodes], axis=1)
     greedy = first.chosen(q)
     typical = mean_vector([episode.observations for episode in episodes])
-    findings = tab.findings
 
-    ordered = [*footage.extra, *worst_first(episodes)]
-    needed = [*filter(footage.has_pictures, ordered), *(finding.episode for finding in findings)]
+    linked = [*tab.findings, *tab.filmed_examples.values()]
+    ordered = [*tab.footage.extra, *worst_first(episodes)]
+    needed = [*filter(tab.footage.has_pictures, ordered), *(found.episode for found in linked)]
     listed = choose_listed(ordered, needed, first, share)
     room = share * MAX_PACKED_BYTES
-    networks = [page_network(x, int(NETWORKS_SHARE * room / len(subjects))) for x in subjects]
-    networks = networks if all(networks) else []
-    room -= sum(len(network["weights"]) for network in networks if network)
+    networks = _networks(subjects, NETWORKS_SHARE * room)
+    room -= sum(len(network["weights"]) for network in networks)
 
-    own_episodes = [own for own in (episodes, tab.compared) if own] if was_played else []
-    own_q = [q[0], np.concatenate([x.q for x in tab.compared])] if tab.compared else q
+    figures = [Figures(episodes)] if tab.was_played else []
+    q_in_own_play = list(q)
+    if tab.compared:
+        figures.append(Figures(tab.compared))
+        q_in_own_play[1] = np.concatenate([episode.q for episode in tab.compared])
     return {
         **vars(tab),
         "listed": listed,
-        "packed": packed_to_fit(make_reels(listed, needed, findings, subjects, typical), room),
-        "findings": findings,
-        "figures": [Figures(own) for own in own_episodes],
+        "packed": packed_to_fit(make_reels(listed, needed, linked, subjects, typical), room),
+        "findings": tab.findings,
+        "filmed_examples": tab.filmed_examples,
+        "figures": figures,
         "counterparts": dict(paired(episodes, tab.compared)),
         "decisions": q.shape[1],
         "agreement": (greedy[0] == greedy[-1]).all(axis=1).mean(),
-        "use": choice_use(first, own_q),
+        "use": choice_use(first, q_in_own_play),
         "shared": describe_setting(subjects, episodes[0], q, typical) | {"networks": networks},
         "outcome_of": outcome_of,
         "brief": _brief,
@@ -100,6 +119,17 @@ def _content(tab: Tab, share: float) -> dict[str, Any]:
         "fewest_decisions": FEWEST_DECISIONS,
         "rows_shown": MAX_ROWS_OF_A_FILE,
     }
+
+
+def _networks(subjects: Sequence[Subject], max_bytes: float) -> list[dict[str, Any]]:
+    """The page runs every subject's network, or none."""
+    networks = []
+    for subject in subjects:
+        network = page_network(subject, int(max_bytes / len(subjects)))
+        if network is None:
+            return []
+        networks.append(network)
+    return networks
 
 
 def _brief(value: float) -> str:

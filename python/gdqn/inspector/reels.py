@@ -31,6 +31,8 @@ WORST_WEIGHT, FAILURE_WEIGHT = 64, 8
 
 @dataclass(eq=False)
 class Reel:
+    """One episode as the player holds it."""
+
     episode: Episode
     track: dict[str, Any]
     # The most interesting first.
@@ -56,8 +58,9 @@ def choose_listed(
 ) -> list[Episode]:
     """Those `needed`, and as many of the first as fit into this `share` of the page."""
     most = min(MAX_EPISODES, _room(episodes[0], subject) // MIN_FRAMES)
-    # A track has a number for each branch at each step, and a few more.
-    steps_left = share * MAX_TRACK_STEPS * 5 / (4 + len(subject.heads.branch_sizes))
+    # At each step a track has four numbers, and one for each branch. The limit assumes one branch.
+    numbers_per_step = 4 + len(subject.heads.branch_sizes)
+    steps_left = share * MAX_TRACK_STEPS * 5 / numbers_per_step
     listed = {episodes[0], *needed}
     steps_left -= sum(len(episode.q) for episode in listed)
     for episode in episodes:
@@ -77,7 +80,10 @@ def make_reels(
     subjects: Sequence[Subject],
     typical: np.ndarray,
 ) -> list[Reel]:
-    weights = [_weight(x, rank < WORST_FEW, x in needed) for rank, x in enumerate(listed)]
+    weights = [
+        _weight(episode, is_among_worst=rank < WORST_FEW, is_needed=episode in needed)
+        for rank, episode in enumerate(listed)
+    ]
     lengths = [len(episode.q) for episode in listed]
     allowances = _allowances(weights, lengths, _room(listed[0], subjects[0]))
     reels = []
@@ -125,4 +131,5 @@ def _allowances(weights: list[int], lengths: list[int], room: int) -> list[int]:
         return np.clip(np.multiply(cap, weights) // WORST_WEIGHT, 1, lengths)
 
     caps = range(1, max(lengths) * WORST_WEIGHT + 1)
-    return list(kept(bisect(caps, room, key=lambda cap: int(kept(cap).sum()))).tolist())
+    largest_cap = bisect(caps, room, key=lambda cap: int(kept(cap).sum()))
+    return list(kept(largest_cap).tolist())

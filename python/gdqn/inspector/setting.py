@@ -47,7 +47,9 @@ def _has_names(subject: Subject) -> bool:
     names = subject.layout.observation_names if subject.layout else subject.observation_names
     if subject.layout and subject.layout.given_names:
         return True
-    return not any(re.fullmatch(r"obs\[\d+\]|.*\[4\]", name) for name in names)
+    has_catch_all = any(re.fullmatch(r"obs\[\d+\]", name) for name in names)
+    has_long_key = any(name.endswith("[4]") for name in names)
+    return not (has_catch_all or has_long_key)
 
 
 def _table(table: QTable) -> dict[str, Any]:

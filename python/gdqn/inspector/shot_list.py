@@ -17,26 +17,33 @@ FAILURE_WEIGHT = 3
 FEWEST_STEPS = 3
 
 
-def is_failure(episode: Episode, among: Sequence[Episode]) -> bool:
-    """In a game that reports no success, that is an episode in the lower half of the rewards."""
-    if episode.is_success is not None:
-        return not episode.is_success
-    rewards = [_reward(other) for other in among]
-    return _reward(episode) < (min(rewards) + max(rewards)) / 2
-
-
 def failures_and_successes(episodes: Sequence[Episode]) -> list[Episode]:
     """The worst failures, then the best successes."""
-    ordered = worst_first(list(episodes))
-    extremes = [min(ordered, key=_reward), max(ordered, key=_reward)] if ordered else []
-    failures = [episode for episode in ordered if is_failure(episode, extremes)]
-    successes = [episode for episode in ordered if not is_failure(episode, extremes)]
-    # With no failure to show, the weakest success says the most.
-    weakest = [] if failures else successes[:-MAX_SUCCESSES][:1]
-    successes = weakest + successes[-MAX_SUCCESSES:]
-    room = MAX_PICTURES - sum(len(episode.q) for episode in successes)
-    fitting = bisect(np.cumsum([len(episode.q) for episode in failures]).tolist(), room)
-    return failures[: max(SURE_FAILURES, fitting)] + successes
+    if not episodes:
+        return []
+    rewards = [episode.total_reward for episode in episodes]
+    middle_reward = (min(rewards) + max(rewards)) / 2
+    failures, successes = [], []
+    for episode in worst_first(list(episodes)):
+        if _is_failure(episode, middle_reward):
+            failures.append(episode)
+        else:
+            successes.append(episode)
+    shown_successes = successes[-MAX_SUCCESSES:]
+    if not failures and len(successes) > MAX_SUCCESSES:
+        # With no failure to show, the weakest success says the most.
+        shown_successes.insert(0, successes[0])
+    room = MAX_PICTURES - sum(len(episode.q) for episode in shown_successes)
+    steps_so_far = np.cumsum([len(episode.q) for episode in failures])
+    fitting = np.count_nonzero(steps_so_far <= room)
+    return failures[: max(SURE_FAILURES, fitting)] + shown_successes
+
+
+def _is_failure(episode: Episode, middle_reward: float) -> bool:
+    """The reward decides only in a game that reports no success."""
+    if episode.is_success is None:
+        return episode.total_reward < middle_reward
+    return not episode.is_success
 
 
 def share_steps(episodes: Sequence[Episode], room: int) -> list[set[int]]:
@@ -48,19 +55,26 @@ def share_steps(episodes: Sequence[Episode], room: int) -> list[set[int]]:
         return np.minimum(np.maximum(np.multiply(cap, weights), FEWEST_STEPS), lengths)
 
     caps = range(1, max(lengths, default=0) + 1)
-    counts = kept(bisect(caps, room, key=lambda cap: int(kept(cap).sum())))
-    return [set(steps_by_worth(x)[:count]) for x, count in zip(episodes, counts, strict=True)]
+    largest_cap = bisect(caps, room, key=lambda cap: int(kept(cap).sum()))
+    return [
+        set(steps_by_worth(episode)[:count])
+        for episode, count in zip(episodes, kept(largest_cap), strict=True)
+    ]
 
 
 def steps_by_worth(episode: Episode) -> list[int]:
-    """Every step. By turns they close in on the end, on the fall, and on the widest gap."""
+    """Every step, in the order in which to keep them.
+
+    By turns, the next is the nearest to the end, the nearest to the fall, and one that halves the
+    widest gap.
+    """
     steps = np.arange(len(episode.q))
-    # Steps that are multiples of the highest power of two come first, so any first few are even.
-    spread = np.argsort(-np.where(steps, steps & -steps, len(steps)), kind="stable")
+    near_end = steps[::-1]
+    # The quarter puts a step before the fall ahead of one as far after it.
     near_fall = np.abs(steps - episode.fall + 0.25).argsort(kind="stable")
-    by_turns = np.stack([steps[::-1], near_fall, spread], axis=1).ravel()
+    # For nine steps this gives 0, 8, 4, 2, 6, 1, 3, 5, 7.
+    largest_power_of_two = steps & -steps
+    largest_power_of_two[0] = len(steps)
+    evenly = np.argsort(-largest_power_of_two, kind="stable")
+    by_turns = np.stack([near_end, near_fall, evenly], axis=1).ravel()
     return list(dict.fromkeys(by_turns.tolist()))
-
-
-def _reward(episode: Episode) -> float:
-    return float(episode.ending["episode"]["r"]) if episode.ending else 0.0

@@ -27,7 +27,7 @@ def ask_for_sketches(moments: Sequence[Moment]) -> list[Sketch | None]:
 
 
 def with_values(sketch: Sketch, moment: Moment, subjects: Sequence[Subject]) -> Sketch:
-    """ "values" gets an entry for each subject, and what the page does not need is dropped."""
+    """Adds each subject's values to the sketch, and drops what the page does not need."""
     layout = moment.game.behaviors[moment.behavior].layout
     masks = moment.decisions.masks
     mask = None if masks is None else masks[moment.row][None]
@@ -38,7 +38,8 @@ def with_values(sketch: Sketch, moment: Moment, subjects: Sequence[Subject]) -> 
         if sketch["actions"]:
             q = subject.q_values(moment.inputs_as_batch, mask)[0]
             values["actions"] = [
-                _action_value(q, subject, layout, *x[4:]) for x in sketch["actions"]
+                _action_value(q, subject, layout, key, choice)
+                for *_area, key, choice in sketch["actions"]
             ]
         if len(sensed) and not layout.cameras:
             # With a history, each state gets the past that the agent really had.

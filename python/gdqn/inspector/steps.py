@@ -33,9 +33,13 @@ def steps_by_interest(episode: Episode, linked: Collection[int] = ()) -> np.ndar
     steps = np.arange(len(episode.q))
     if not episode.hindsight:
         return steps
-    distances = [np.abs(steps - episode.fall), steps[::-1] + 0.3, steps + 0.6]
-    distances += [np.abs(steps - step) + 0.1 for step in linked]
-    return np.min(distances, axis=0).argsort(kind="stable")
+    # The fractions only break ties, in that order.
+    from_fall = np.abs(steps - episode.fall)
+    from_links = [np.abs(steps - step) + 0.1 for step in linked]
+    from_end = steps[::-1] + 0.3
+    from_start = steps + 0.6
+    nearest = np.min([from_fall, *from_links, from_end, from_start], axis=0)
+    return nearest.argsort(kind="stable")
 
 
 def make_track(episode: Episode, q: np.ndarray, subject: Subject) -> dict[str, Any]:
@@ -72,7 +76,8 @@ def make_frames(
         columns["observation"] = list(np.ascontiguousarray(flat_inputs(seen)))
     if episode.reward_parts:
         paid = np.array(list(episode.reward_parts.values())).T
-        columns["parts"] = _rounded(np.stack([paid, paid.cumsum(axis=0)], axis=2)[steps], 4)
+        now_and_so_far = np.stack([paid, paid.cumsum(axis=0)], axis=2)
+        columns["parts"] = _rounded(now_and_so_far[steps], 4)
     if first.camera_keys:
         columns["images"] = _pictures(first, seen)
     if first.model and q.shape[2] > 1:
@@ -83,8 +88,11 @@ def make_frames(
 
 def _favourites(values: np.ndarray, group: slice) -> np.ndarray:
     """[step, choice]: all of a branch's choices, or each subject's best if they are too many."""
-    ranks = (-values[:, :, group]).argsort(axis=2, kind="stable").argsort(axis=2).min(axis=0)
-    return np.asarray(group.start + np.sort(ranks.argsort(kind="stable")[:, :MAX_CHOICES_SHOWN]))
+    best_first = (-values[:, :, group]).argsort(axis=2, kind="stable")
+    ranks = best_first.argsort(axis=2)
+    best_rank = ranks.min(axis=0)
+    shown = best_rank.argsort(kind="stable")[:, :MAX_CHOICES_SHOWN]
+    return np.asarray(group.start + np.sort(shown))
 
 
 def _pictures(subject: Subject, seen: Observations, shares: Observations = None) -> list[Any]:
@@ -92,11 +100,11 @@ def _pictures(subject: Subject, seen: Observations, shares: Observations = None)
     assert subject.layout
     by_camera = []
     for part in subject.layout.cameras:
-        (images,), channels = images_of(seen, [part.key]).values(), part.shape[0]
+        images, channels = images_of(seen, [part.key])[part.key], part.shape[0]
         if shares is None:
             by_camera.append([camera.picture(image, channels) for image in images])
             continue
-        pairs = zip(images, *images_of(shares, [part.key]).values(), strict=True)
+        pairs = zip(images, images_of(shares, [part.key])[part.key], strict=True)
         by_camera.append([camera.attention(image, channels, own) for image, own in pairs])
     return list(zip(*by_camera, strict=True))
 

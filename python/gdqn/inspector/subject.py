@@ -82,7 +82,9 @@ class Subject:
 
     def masks(self, observations: Observations, sent: np.ndarray | None) -> np.ndarray | None:
         """Those that the game `sent`, else any that the observations hold."""
-        return masks_among(observations, self.layout) if sent is None and self.layout else sent
+        if sent is None and self.layout:
+            return masks_among(observations, self.layout)
+        return sent
 
     def q_values(self, observations: Observations, masks: np.ndarray | None = None) -> np.ndarray:
         """For each output, the value of the best legal action that takes it; -inf if masked."""
@@ -90,6 +92,7 @@ class Subject:
         q = heads.masked(self.outputs(observations), self.masks(observations, masks))
         if heads.is_joint:
             return q
+        # An action's value is the mean over the heads, so a worse choice in one costs its share.
         best = np.maximum.reduceat(q, heads.starts, axis=1)
         losses = (q - best.repeat(heads.sizes, axis=1)) / len(heads.sizes)
         return np.asarray(best.mean(axis=1, keepdims=True) + losses)
@@ -111,10 +114,8 @@ class Subject:
                 f"{self.path} is {self._shape()}, and {other.path} is {other._shape()}. "
                 "Compare two that were trained on the same game."
             )
-        if self.model and self.model.metadata and other.model and other.model.metadata:
-            check_same_layout(
-                other.model.metadata.layout, self.model.metadata.layout, str(other.path)
-            )
+        if self.layout and other.layout:
+            check_same_layout(other.layout, self.layout, str(other.path))
 
     def _shape(self) -> str:
         actions = f"{len(self.action_names)} actions"

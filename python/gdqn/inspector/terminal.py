@@ -96,25 +96,34 @@ def _action_table(q: np.ndarray, subject: Subject) -> Table:
         table.add_column(f"Q{letter}", justify="right")
         table.add_column("gap", justify="right")
         table.add_column()
-    best, finite = subject.chosen(q), q[np.isfinite(q)]
+    greedy = subject.chosen(q)
+    finite = q[np.isfinite(q)]
     low, spread = finite.min(), np.ptp(finite) or 1
-    favourites = (q.max(axis=1, keepdims=True) - q).min(axis=0).argsort(kind="stable")
-    for action in np.sort(favourites[:MAX_LISTED]):
+    smallest_gaps = (q.max(axis=1, keepdims=True) - q).min(axis=0)
+    for action in np.sort(smallest_gaps.argsort(kind="stable")[:MAX_LISTED]):
         cells = [plain(names[action])]
-        for values, greedy in zip(q, best, strict=True):
-            value, style = values[action], "bold green" if action in greedy else ""
-            gap = "greedy" if action in greedy else _shown(value - values.max())
-            if value == values.max() and (values == value).sum() > len(greedy):
-                gap, style = "tie", ""
+        for values, own_greedy in zip(q, greedy, strict=True):
+            value = values[action]
             if value == -np.inf and subject.model:
                 cells += [Text("masked", "dim"), Text(""), Text("")]
                 continue
-            length = 1 + round(max(value - low, 0) / spread * (BAR_WIDTH / len(q) - 1))
-            cells += [Text(_shown(value), style), Text(gap, style), Text("#" * length, style)]
+            gap = _gap_text(values, action, own_greedy)
+            style = "bold green" if gap == "greedy" else ""
+            height = max(value - low, 0) / spread
+            bar = "#" * (1 + round(height * (BAR_WIDTH / len(q) - 1)))
+            cells += [Text(_shown(value), style), Text(gap, style), Text(bar, style)]
         table.add_row(*cells)
     if len(names) > MAX_LISTED:
         table.caption = f"The best {MAX_LISTED} of {len(names)} actions."
     return table
+
+
+def _gap_text(values: np.ndarray, action: int, greedy: np.ndarray) -> str:
+    """`greedy` has an output for each head, and all of those have the best value."""
+    is_best = values == values.max()
+    if is_best[action] and is_best.sum() > len(greedy):
+        return "tie"
+    return "greedy" if action in greedy else _shown(values[action] - values.max())
 
 
 def _table(first: str, *others: str) -> Table:

@@ -62,7 +62,9 @@ class Truth:
     def richest_moment(self) -> int:
         """The time at which the best moves vary most, which makes the most telling picture."""
         times, policy = self.listing.states[:, 2], self.q.argmax(axis=1)
-        return int(np.bincount(times, policy != np.bincount(policy).argmax()).argmax())
+        commonest_move = np.bincount(policy).argmax()
+        other_moves_by_time = np.bincount(times, weights=policy != commonest_move)
+        return int(other_moves_by_time.argmax())
 
 
 def learn_table(truth: Truth, seed: int) -> Learned:
@@ -96,7 +98,8 @@ def learn_network(
     history: dict[int, Accuracy] = {}
     for _ in practice.rounds(config.seed, lambda: trainee.timesteps / total):
         steps = trainee.timesteps
-        if steps >= min(total, total * (len(history) + 1) / CHECKS_WHILE_LEARNING):
+        next_check = total * (len(history) + 1) / CHECKS_WHILE_LEARNING
+        if steps >= min(next_check, total):
             (model,) = practice.models().values()
             q = model.q_values(truth.listing.observations)
             history[steps] = truth.accuracy(q)

@@ -72,15 +72,18 @@ def _cells(truth: Truth, q: np.ndarray, time: int) -> list[tuple[int, int, str, 
 
 def _grid_text(truth: Truth, q: np.ndarray, time: int) -> str:
     board = truth.listing.board
-    grid = [
-        [f"{'>>>' if speed > 0 else '<<<' if speed else '':^5}"] * board["columns"]
-        for speed in board["velocities"][:-1]
-    ]
+    grid = [[_lane_text(speed)] * board["columns"] for speed in board["velocities"][:-1]]
     for column, row in board["trees"]:
         grid[row][column] = " ^^^ "
     for column, row, arrow, value, is_optimal in _cells(truth, q, time):
         grid[row][column] = f"{arrow}{100 * value:.0f}{'' if is_optimal else '!'}".ljust(5)
     return "\n".join("".join(row).rstrip() for row in grid[::-1])
+
+
+def _lane_text(speed: float) -> str:
+    if speed == 0:
+        return "     "
+    return " >>> " if speed > 0 else " <<< "
 
 
 def _draw_map(axes: Axes, truth: Truth, q: np.ndarray, time: int) -> None:

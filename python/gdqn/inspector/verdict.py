@@ -27,7 +27,11 @@ class Calibration:
 
 
 def calibrate(episodes: Sequence[Episode]) -> Calibration:
-    parts = [np.c_[x.q.max(axis=1), x.hindsight.returns] for x in episodes if x.hindsight]
+    parts = [
+        np.column_stack([episode.q.max(axis=1), episode.hindsight.returns])
+        for episode in episodes
+        if episode.hindsight
+    ]
     pairs = np.concatenate(parts)
     mean_q, mean_return = pairs.mean(axis=0).tolist()
     excess = mean_q - mean_return
@@ -36,7 +40,8 @@ def calibrate(episodes: Sequence[Episode]) -> Calibration:
     margin = float(mean_margin(residuals)) * len(parts) / len(pairs)
     ordered = pairs[pairs[:, 0].argsort()]
     bins = [part.mean(axis=0) for part in np.array_split(ordered, min(BINS, len(pairs)))]
-    points = ordered[np.linspace(0, len(pairs) - 1, min(MAX_POINTS, len(pairs))).astype(int)]
+    even_sample = np.linspace(0, len(pairs) - 1, min(MAX_POINTS, len(pairs))).astype(int)
+    points = ordered[even_sample]
     return Calibration(mean_q, mean_return, excess, margin, points, np.array(bins))
 
 

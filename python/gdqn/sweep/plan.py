@@ -68,10 +68,10 @@ class Plan:
 def parse_seeds(text: str) -> list[int]:
     """`0,1,2`, `0 1 2`, `0-2`, or a count as in the other commands: `3`."""
     is_count = re.fullmatch(r"[1-9]\d{0,9}", text.strip())
+    listed = f"0-{int(text) - 1}" if is_count else text.strip("[] ,")
     seeds: list[int] = []
-    for part in re.split(r"[\s,;]+", f"0-{int(text) - 1}" if is_count else text.strip("[] ,")):
-        match = re.fullmatch(r"(\d{1,10})(?:-(\d{1,10}))?", part)
-        span = range(int(match[1]), int(match[2] or match[1]) + 1) if match else range(0)
+    for part in re.split(r"[\s,;]+", listed):
+        span = _span(part)
         if not span or span[-1] > MAX_SEED or len(seeds) + len(span) > MAX_SEEDS:
             raise GdqnError(
                 f"--seeds {text} is not a list of up to {MAX_SEEDS:,} seeds from 0 to "
@@ -79,3 +79,12 @@ def parse_seeds(text: str) -> list[int]:
             )
         seeds += span
     return sorted(set(seeds))
+
+
+def _span(part: str) -> range:
+    """The seeds of `7` or `7-9`. Empty for anything else."""
+    match = re.fullmatch(r"(\d{1,10})(?:-(\d{1,10}))?", part)
+    if not match:
+        return range(0)
+    first, last = match[1], match[2] or match[1]
+    return range(int(first), int(last) + 1)

@@ -52,12 +52,18 @@ def amount(value: float, plan: Plan) -> str:
 
 def line(row: Row, plan: Plan) -> str:
     result = row["pruned"] or amount(row["value"], plan)
-    runs = "; ".join(
-        f"seed {run['seed']}: {run['timesteps']:,} steps, "
-        + ("" if run["success_rate"] is None else f"{run['success_rate']:.1%} success, ")
-        + f"reward {run['mean_reward']:.3g}"
-        for run in row["runs"]
-    )
-    values = " ".join(f"{key}={value}".replace(" ", "") for key, value in row["values"].items())
-    head = f"Trial {row['number']}: {result}" + (f" ({runs})" if runs else "")
-    return f"{head}\n  {values or 'the config as given'}" if plan.space else head
+    text = f"Trial {row['number']}: {result}"
+    if row["runs"]:
+        text += f" ({'; '.join(map(_run_text, row['runs']))})"
+    if plan.space:
+        settings = [f"{key}={value}".replace(" ", "") for key, value in row["values"].items()]
+        text += "\n  " + (" ".join(settings) or "the config as given")
+    return text
+
+
+def _run_text(run: dict[str, Any]) -> str:
+    figures = [f"{run['timesteps']:,} steps"]
+    if run["success_rate"] is not None:
+        figures.append(f"{run['success_rate']:.1%} success")
+    figures.append(f"reward {run['mean_reward']:.3g}")
+    return f"seed {run['seed']}: {', '.join(figures)}"

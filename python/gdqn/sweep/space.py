@@ -82,15 +82,14 @@ def draw(trial: optuna.Trial, space: Space, base: TrainConfig) -> dict[str, Any]
         elif _is_whole(key, span, base):
             values[key] = trial.suggest_int(key, int(span.low), int(span.high), log=span.log)
         else:
-            values[key] = float(
-                f"{trial.suggest_float(key, span.low, span.high, log=span.log):.3g}"
-            )
-            values[key] = min(max(values[key], span.low), span.high)
+            drawn = trial.suggest_float(key, span.low, span.high, log=span.log)
+            rounded = float(f"{drawn:.3g}")
+            values[key] = min(max(rounded, span.low), span.high)
     return values
 
 
 def _is_whole(key: str, span: Range, base: TrainConfig) -> bool:
-    """The setting decides, not the spelling: `tau: {low: 0, high: 1}` is no choice of two."""
+    """Whether the setting refuses a fraction. `tau: {low: 0, high: 1}` is still a real range."""
     try:
         with_values(base, {key: span.low + min(0.5, (span.high - span.low) / 2)})
     except GdqnError:

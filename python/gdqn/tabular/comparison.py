@@ -37,15 +37,18 @@ class Trial:
 
 def measure(training: Training, curve: str) -> np.ndarray:
     """The figure that `curve` names, for each episode."""
-    if curve in ("reward", "steps"):
-        return training.rewards if curve == "reward" else training.lengths
+    if curve == "reward":
+        return training.rewards
+    if curve == "steps":
+        return training.lengths
     successes = np.nan_to_num(training.successes)
     return 100 * (successes if curve == "success" else 1 - successes)
 
 
 def window_means(values: np.ndarray, window: int) -> np.ndarray:
     """The mean of each full window."""
-    return np.asarray(values[: len(values) // window * window].reshape(-1, window).mean(axis=1))
+    count = len(values) // window
+    return np.asarray(values[: count * window].reshape(count, window).mean(axis=1))
 
 
 def variants(typed: str, load: Callable[[dict[str, Any]], Config]) -> dict[str, Config]:

@@ -112,6 +112,8 @@ def _env_name(typed: str) -> str:
 def _map_rows(value: object, folder: Path) -> list[str]:
     if isinstance(value, list):
         return parse_map("\n".join(map(str, value)))
-    if isinstance(value, str) and re.fullmatch(r"(?is)[sfhg\s,]*|.*\n.*", value):
-        return parse_map(value)
+    if isinstance(value, str):
+        has_only_map_letters = re.fullmatch(r"[sfhg\s,]*", value, re.IGNORECASE)
+        if has_only_map_letters or "\n" in value:
+            return parse_map(value)
     return read_map(folder / paths.typed(str(value)))

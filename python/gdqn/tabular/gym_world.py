@@ -20,6 +20,7 @@ class GymWorld:
     """Cuts each number of an observation into bins. Each combination of bins is one state."""
 
     def __init__(self, env: gym.Env, config: Config, time_limit: int, lasting_wins: bool) -> None:
+        """With `lasting_wins`, an episode is a success if it lasts until the time limit."""
         if not isinstance(env.action_space, spaces.Discrete):
             raise GdqnError(
                 f"{config.env} has the actions {env.action_space}, and a Q-table needs Discrete "

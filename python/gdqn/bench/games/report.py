@@ -1,7 +1,6 @@
 """The games' table, and their learning curves."""
 
 import math
-import re
 from pathlib import Path
 
 from matplotlib.axes import Axes
@@ -11,7 +10,7 @@ from gdqn import atomic
 from gdqn.bench.curves import COLOURS
 from gdqn.bench.games.standings import PEER_NAMES, Standing, standings
 from gdqn.bench.results import Suite
-from gdqn.bench.tables import NAMES, markdown
+from gdqn.bench.tables import NAMES, as_text, markdown
 
 COLUMNS = 3
 CONTENDERS = ("gdqn", *PEER_NAMES)
@@ -50,7 +49,7 @@ def _draw_game(axes: Axes, standing: Standing) -> None:
     axes.axhline(standing.random, color="grey", linestyle=":", linewidth=1, label="Random play")
     if standing.authors is not None:
         axes.axhline(standing.authors, color="black", linestyle="--", linewidth=1, label="Authors")
-    axes.set_title(_as_text(standing.game), fontsize="medium")
+    axes.set_title(as_text(standing.game), fontsize="medium")
     axes.set_xlim(0, None)
     axes.grid(alpha=0.25)
 
@@ -59,7 +58,7 @@ def _scores(standing: Standing) -> list[str]:
     peers = map(standing.final_score, PEER_NAMES)
     ours = standing.score_at("seconds", standing.seconds) if "gdqn" in standing.runs else None
     scores = [standing.random, *peers, ours, standing.authors]
-    return [_as_text(standing.game), *(_figure(score, ",.1f") for score in scores)]
+    return [as_text(standing.game), *(_figure(score, ",.1f") for score in scores)]
 
 
 def _race(standing: Standing) -> list[str]:
@@ -67,7 +66,7 @@ def _race(standing: Standing) -> list[str]:
     seeds = min((len(runs[name]) for name in CONTENDERS if name in runs), default=0)
     race = [_figure(took, ".0f"), _figure(standing.times_sooner, ".1f")]
     return [
-        _as_text(standing.game),
+        as_text(standing.game),
         str(seeds),
         *(["never", ""] if took == math.inf else race),
         _figure(standing.share, ".2f"),
@@ -77,8 +76,3 @@ def _race(standing: Standing) -> list[str]:
 
 def _figure(value: float | None, style: str) -> str:
     return "" if value is None else f"{value:{style}}"
-
-
-def _as_text(name: str) -> str:
-    """A file's name stays text, whatever it holds."""
-    return re.sub(r"[^\w .-]", "_", name)

@@ -101,8 +101,11 @@ def _always_the_same(episodes: Sequence[Episode], subject: Subject) -> Finding |
     """Episodes may end too soon for any stretch of them to be long."""
     chosen = subject.chosen(np.concatenate([episode.q for episode in episodes]))
     actions, counts = np.unique(chosen, axis=0, return_counts=True)
-    share, has_a_choice = counts.max() / len(chosen), len(subject.action_names) > 1
-    if len(chosen) < SHORT or share < NEARLY_ALWAYS or _went_well(episodes[0]) or not has_a_choice:
+    share = counts.max() / len(chosen)
+    has_a_choice = len(subject.action_names) > 1
+    is_habit = len(chosen) >= SHORT and share >= NEARLY_ALWAYS
+    some_episode_failed = not _went_well(episodes[0])
+    if not (has_a_choice and is_habit and some_episode_failed):
         return None
     action = actions[counts.argmax()]
     sentence = f"It is stuck on “{subject.name_of(action)}”: that is {share:.0%} of its decisions."
@@ -170,7 +173,10 @@ def _repeats(actions: np.ndarray) -> np.ndarray:
 
 
 def _alternates(actions: np.ndarray) -> np.ndarray:
-    """Whether a step is in a short hold of the action that the last hold but one had."""
+    """For each step, whether the agent is going back and forth, as in 1 1 2 1 2 2 1.
+
+    A hold is a run of one action. It counts if it is short, and repeats the hold two before it.
+    """
     starts = np.flatnonzero(np.diff(actions, prepend=-1))
     lengths, held = np.diff(starts, append=len(actions)), actions[starts]
     comes_back = np.ones(len(held), bool)
@@ -180,7 +186,8 @@ def _alternates(actions: np.ndarray) -> np.ndarray:
 
 def _longest_run(flags: np.ndarray) -> tuple[int, int]:
     """Its start and its length."""
-    starts, ends = np.flatnonzero(np.diff(flags, prepend=False, append=False)).reshape(-1, 2).T
+    changes = np.flatnonzero(np.diff(flags, prepend=False, append=False))
+    starts, ends = changes[::2], changes[1::2]
     if not len(starts):
         return 0, 0
     longest = (ends - starts).argmax()

@@ -76,8 +76,9 @@ def _farmed(episodes: Sequence[Episode]) -> Finding | None:
     name = max(totals, key=totals.__getitem__)
     paid = [episode.reward_parts.get(name, np.zeros(1)) for episode in timeouts]
     in_second_halves = np.mean([part[len(part) // 2 :].sum() for part in paid])
-    keeps_paying = in_second_halves > totals[name] / 4 > 0
-    if not keeps_paying or totals[name] < MOST * sum(map(abs, totals.values())):
+    keeps_paying = totals[name] > 0 and in_second_halves > totals[name] / 4
+    is_most_of_reward = totals[name] >= MOST * sum(map(abs, totals.values()))
+    if not (keeps_paying and is_most_of_reward):
         return None
     sentence = (
         f"The reward part “{name}” outweighs the goal: the agent never succeeds, but collects "
@@ -95,6 +96,8 @@ def _part_finding(sentence: str, episodes: Sequence[Episode], name: str) -> Find
 def _earned(episode: Episode, gamma: float) -> np.ndarray:
     """Returns that owe nothing to the network: after a timeout, the mean reward goes on."""
     assert episode.hindsight
-    goes_on = episode.hindsight.returns[-1] != episode.rewards[-1] and gamma < 1
-    rest = float(episode.rewards.mean()) / (1 - gamma) if goes_on else 0.0
+    was_cut_short = episode.hindsight.returns[-1] != episode.rewards[-1]
+    rest = 0.0
+    if was_cut_short and gamma < 1:
+        rest = float(episode.rewards.mean()) / (1 - gamma)
     return look_back(episode.q, episode.rewards, rest, gamma).returns
