@@ -6,6 +6,7 @@ const CROSSER := preload("res://game/agent/crosser.tscn")
 const PLAY := "res://game/play/play.tscn"
 const SCORER := "res://game/play/scorer.gd"
 const TRAINING_SHOW := "res://game/play/training_show.tscn"
+const RECORDING_SHOW := "res://game/play/recording_show.tscn"
 ## For a trainer that does not say how many it wants.
 const DEFAULT_ARENAS := 16
 const MAX_ARENAS := 4096
@@ -54,7 +55,11 @@ func _on_trainer_arrived(settings: Dictionary) -> void:
 		crosser.level = _levels[settings["level"]]
 		crosser.levels = _levels
 		_arenas.add_child(crosser)
-	if _has_window:
+	if settings.has("has_person"):
+		var recording: Node = load(RECORDING_SHOW).instantiate()
+		recording.crosser = _arenas.get_child(0)
+		add_child(recording)
+	elif _has_window:
 		var show: Node = load(TRAINING_SHOW).instantiate()
 		show.crossers = _arenas.get_children()
 		add_child(show)

@@ -7,9 +7,11 @@ extends Node
 ## To observe or act in code, override [method get_obs], or [method get_action_space] and
 ## [method set_action].
 ##
-## Two more methods are used if you write them. [code]get_action_mask() -> Dictionary[/code] gives
+## Three more methods are used if you write them. [code]get_action_mask() -> Dictionary[/code] gives
 ## a boolean per choice for each discrete key that it lists. [code]needs_decision() -> bool[/code]
 ## replaces the clock: the agent decides whenever that is true, such as on its turn.
+## [code]get_action() -> Dictionary[/code] tells [code]gdqn record[/code] what the person wants, as
+## [method set_action] takes it, or is empty until they have moved.
 
 ## gdqn's trainer turns this off: it learns from a last state only where time ran out.
 static var observes_every_ending := true

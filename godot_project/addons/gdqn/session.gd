@@ -7,7 +7,7 @@ const VERSION := 2
 ## The methods through which an agent may describe its game to the inspector.
 const VIEWS := [&"draw_sketch", &"list_states"]
 ## What a trainer may ask of this version of the addon, and not of every earlier one.
-const ABILITIES := ["parameters"]
+const ABILITIES := ["parameters", "person"]
 ## How long one drawn frame may spend on a turn-based game's steps.
 const FRAME_BUDGET_USEC := 25_000
 ## Frames to wait for a missing agent, and for any agent to need a decision.
@@ -37,6 +37,8 @@ var _clock: RefCounted
 var _restarts: GdqnRestarts
 var _packed: GdqnPackedReplies
 var _json: GdqnJsonReplies
+## Null unless a person is being recorded.
+var _person: GdqnPerson
 ## The type of the reply that the trainer waits for, else empty.
 var _pending := ""
 var _frames_waited := 0
@@ -67,6 +69,9 @@ func _ready() -> void:
 	if _request.get("version", 0) >= VERSION and not _request.get("lock_step", false):
 		_clock = cast.roster
 		GdqnAIController.observes_every_ending = false
+	if settings.has("has_person"):
+		_person = GdqnPerson.new()
+		add_child(_person)
 	if _is_headless:
 		OS.low_processor_usage_mode_sleep_usec = 0
 	if _action_repeat > 0:
@@ -128,9 +133,12 @@ func _serve_request() -> void:
 		"action_bins":
 			cast.set_action_bins(int(message["count"]))
 		"call":
-			_wire.send_json(_call_agents(message))
+			_wire.send_json(GdqnCalls.returns(message, cast, _json.ordered(cast.roster.seats)))
 		"sketch":
-			_wire.send_json({"type": "call", "returns": _sketches(message)})
+			_wire.send_json(GdqnCalls.sketches(message, cast))
+		"person":
+			_person.ask(cast.seat_at(message["seat"]), int(message["episodes"]))
+			_pending = "person"
 		_:
 			_leave()
 
@@ -156,8 +164,8 @@ func _start_reset(message: Dictionary) -> void:
 
 ## Sends the pending reply. False if the game must advance first.
 func _reply(frames: int, is_new_frame := true) -> bool:
-	if _pending == "env_info":
-		return _declare()
+	if _pending in ["env_info", "person"]:
+		return _declare() if _pending == "env_info" else _answer_for_person()
 	if _is_resetting:
 		if cast.is_resetting() and _frames_waited < maxi(_action_repeat, 1):
 			return false
@@ -208,7 +216,8 @@ func _declare() -> bool:
 func _is_complete(due: Array[GdqnSeat]) -> bool:
 	_restarts.reload_empty_scenes()
 	if _clock == cast.roster:
-		if due or cast.roster.is_all_resting():
+		# A person's episode is stored at once, even if the game now shows a last screen.
+		if due or cast.roster.is_all_resting() or (_person and cast.roster.endings):
 			return true
 	elif due:
 		var row := _json.ordered(due)
@@ -235,33 +244,12 @@ func _send_decisions(due: Array[GdqnSeat], endings: Array[GdqnEnding]) -> void:
 	_pending = ""
 
 
-func _call_agents(message: Dictionary) -> Dictionary:
-	var returns := []
-	var method: String = message["method"]
-	var seats := _json.ordered(cast.roster.seats)
-	var callees: Array = message.get("agents", range(seats.size())).map(
-		func(index: int) -> GdqnSeat: return seats[index]
-	)
-	if message.has("seat"):
-		callees = [cast.seat_at(message["seat"])]
-	for seat: GdqnSeat in callees:
-		if seat == null or not seat.is_present() or not seat.agent.has_method(method):
-			return GdqnWire.error("The agent has no method %s(). Check its name." % method)
-		returns.append(seat.agent.callv(method, message.get("args", [])))
-	return {"type": "call", "returns": returns}
-
-
-## Null for an agent that draws none.
-func _sketches(message: Dictionary) -> Array:
-	var drawn := []
-	for index: int in message["seats"].size():
-		var seat := cast.seat_at(message["seats"][index])
-		drawn.append(null)
-		if seat and seat.agent.has_method(&"draw_sketch"):
-			var sketch := GdqnSketch.new(seat.behavior.observations)
-			seat.agent.draw_sketch(sketch, GdqnJsonReplies.whole_numbers(message["actions"][index]))
-			drawn[index] = sketch.plain()
-	return drawn
+func _answer_for_person() -> bool:
+	var answer := _person.answer()
+	if answer:
+		_wire.send_json(answer)
+		_pending = ""
+	return not answer.is_empty()
 
 
 ## Answers with [param problem], if there is one. The trainer may then ask for something else.

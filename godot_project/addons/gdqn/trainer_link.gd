@@ -8,7 +8,8 @@ extends Node
 
 ## A trainer has connected, or the scene has been reloaded under one. Build or adjust the agents
 ## now, or call [method refuse]. [param settings] holds [member parameters], the command line's
-## arguments and what the trainer asked for.
+## arguments and what the trainer asked for. It has the key [code]"has_person"[/code] while
+## [code]gdqn record[/code] records a person.
 signal trainer_arrived(settings: Dictionary)
 ## A trainer wants other [member parameters] from the next episode on. [param values] has a value
 ## or a range for each. Load what they need now, or call [method refuse].
@@ -172,7 +173,8 @@ func _greet() -> void:
 		set_process(false)
 		get_tree().quit()
 		return
-	if action_repeat > 0 and not is_launched_by_trainer():
+	var keeps_pace := is_launched_by_trainer() or _orders.settings.has("has_person")
+	if action_repeat > 0 and not keeps_pace:
 		Engine.physics_ticks_per_second *= editor_speed_up
 		Engine.max_physics_steps_per_frame *= editor_speed_up
 		Engine.time_scale = editor_speed_up

@@ -17,6 +17,7 @@ const FALL_SECONDS := 0.3
 
 ## Whether the person's next disc hangs over the board.
 var shows_pointer := false
+var pointer_color: int = Board.YELLOW
 
 var _pointed_column := 3
 ## How much of its way the latest disc has fallen.
@@ -55,8 +56,8 @@ func _draw() -> void:
 			_draw_disc(at, DISCS[board.cells[cell]])
 	for cell in board.winning_cells if _fallen == 1.0 else PackedInt32Array():
 		draw_circle(_center_of(cell), RADIUS + 1, Color.WHITE, false, 5.0, true)
-	if shows_pointer and board.turn == Board.YELLOW:
-		_draw_disc(_above(_pointed_column), DISCS[Board.YELLOW])
+	if shows_pointer and board.turn == pointer_color:
+		_draw_disc(_above(_pointed_column), DISCS[pointer_color])
 
 
 func _draw_frame() -> void:

@@ -11,6 +11,8 @@ const RESULTS := {Board.RED: "Red", Board.YELLOW: "Yellow", Board.NOBODY: "Draws
 @export_enum("script", "minimax") var opponent := "script"
 
 var _is_person_playing := false
+## Under `gdqn record`, the person plays an agent's side.
+var _is_recording := false
 ## In training nobody watches, so nothing waits.
 var _is_training := GdqnArguments.are_from_trainer()
 
@@ -40,10 +42,34 @@ func _let_script_move() -> void:
 
 func _on_board_finished(winner: int) -> void:
 	$Caption.count(RESULTS[winner])
-	if not _is_training:
+	if _is_recording:
+		_hold_picture()
+	elif not _is_training:
 		_showing_result.start()
 		await _showing_result.timeout
 	$Sides.propagate_call(&"finish", [winner])
+
+
+## The episode ends at once, so that it is stored. The view shows a copy of its board for a while.
+func _hold_picture() -> void:
+	var copy := Board.new()
+	add_child(copy)
+	for property: StringName in [&"turn", &"last_cell"]:
+		copy.set(property, _board.get(property))
+	copy.cells = _board.cells.duplicate()
+	copy.winning_cells = _board.winning_cells.duplicate()
+	$View.board = copy
+	_showing_result.start()
+	await _showing_result.timeout
+	$View.board = _board
+	copy.queue_free()
+
+
+func _on_trainer_arrived(settings: Dictionary) -> void:
+	_is_recording = settings.has("has_person")
+	if _is_recording:
+		$View.shows_pointer = true
+		$View.pointer_color = Board.RED
 
 
 func _on_person_toggled(is_playing: bool) -> void:
@@ -53,5 +79,7 @@ func _on_person_toggled(is_playing: bool) -> void:
 
 
 func _on_view_column_picked(column: int) -> void:
+	if _is_recording and $View.board == _board:
+		$Sides.propagate_call(&"pick", [column])
 	if _is_person_playing and _board.turn == Board.YELLOW and _board.has_room(column):
 		_board.drop(column)

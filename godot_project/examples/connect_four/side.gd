@@ -8,6 +8,9 @@ const BoardDrawing := preload("board_sketch.gd")
 @export var board: Board
 @export_enum("Red", "Yellow") var color := 0
 
+## For `gdqn record`: the action that the person has picked, until it is taken.
+var _picked := {}
+
 
 func get_action_space() -> Dictionary:
 	var names := range(1, Board.COLUMNS + 1).map(
@@ -26,6 +29,17 @@ func needs_decision() -> bool:
 
 func set_action(action: Dictionary) -> void:
 	board.drop(action["column"])
+
+
+func get_action() -> Dictionary:
+	var action := _picked
+	_picked = {}
+	return action
+
+
+func pick(column: int) -> void:
+	if needs_decision():
+		_picked = {"column": column}
 
 
 func reset() -> void:

@@ -12,6 +12,8 @@ signal restarted
 
 ## Under a trainer, the levels that it has asked for, by name.
 var levels := {}
+## Under `gdqn record`, it returns the person's action.
+var person: Callable
 var arena: Arena
 var sensor: RowSensor
 
@@ -43,6 +45,10 @@ func set_action(action: Dictionary) -> void:
 	if outcome != Arena.Outcome.NONE:
 		var is_timeout := outcome == Arena.Outcome.TIMEOUT
 		end_episode(Arena.OUTCOME_NAMES[outcome], outcome == Arena.Outcome.GOAL, is_timeout)
+
+
+func get_action() -> Dictionary:
+	return person.call()
 
 
 func set_seed(value: int) -> void:

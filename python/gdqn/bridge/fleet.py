@@ -91,7 +91,12 @@ class Fleet:
 
         return Fleet(self.options, self._godot, tell, self.project, prepare)
 
-    def connect(self, check: Check = lambda _layouts: None, lock_step: bool = False) -> None:
+    def connect(
+        self,
+        check: Check = lambda _layouts: None,
+        lock_step: bool = False,
+        has_person: bool = False,
+    ) -> None:
         """Waits until every game has said what it observes and does."""
         if self.sources:
             return
@@ -99,7 +104,7 @@ class Fleet:
             self._tell(f"Waiting on port {self.options.port}: press Play in the Godot editor.")
         first = self.games[0]
         with self._start_explained():
-            first.connect(lock_step)
+            first.connect(lock_step, has_person)
         self.profile: Profile = first.profile
         self.behaviors: dict[str, Behavior] = first.behaviors
         self.layouts = {name: behavior.layout for name, behavior in first.behaviors.items()}

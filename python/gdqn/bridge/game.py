@@ -81,14 +81,15 @@ class Game:
     def is_packed(self) -> bool:
         return self.profile.link_version >= LINK_VERSION
 
-    def connect(self, lock_step: bool) -> None:
+    def connect(self, lock_step: bool, has_person: bool = False) -> None:
         """With `lock_step`, every agent decides at every step."""
         self._explained(self.wire.accept)
         wanted_bins = self._options.action_bins
         self.action_bins = FEWEST_BINS if wanted_bins == "auto" else wanted_bins
+        person = {"has_person": True} if has_person else {}
         request = {
             "version": LINK_VERSION,
-            "settings": self._options.settings_for(self._index),
+            "settings": self._options.settings_for(self._index) | person,
             "parameters": self._options.parameters,
             "action_bins": self.action_bins,
             "lock_step": lock_step,
@@ -154,20 +155,27 @@ class Game:
     def call(self, method: str, *args: Any, agents: list[int] | None = None) -> list[Any]:
         """What a method of each agent returns. Only gdqn's link takes `args` and `agents`."""
         chosen = {} if agents is None else {"agents": agents}
-        return self._ask({"type": "call", "method": method, "args": args, **chosen})
+        return self.ask({"type": "call", "method": method, "args": args, **chosen})
 
     def call_one(self, method: str, behavior: str, agent: int) -> None:
         """Also for an agent that was spawned later. A stock game calls all of its agents."""
         # A link that knows no "seat" goes by the position.
         position = self.behaviors[behavior].positions[agent : agent + 1]
         seat = [list(self.behaviors).index(behavior), agent]
-        self._ask({"type": "call", "method": method, "agents": position, "seat": seat})
+        self.ask({"type": "call", "method": method, "agents": position, "seat": seat})
 
     def sketches(self, behavior: str, agents: list[int], choices: np.ndarray) -> list[Any]:
         """What each agent's `draw_sketch` draws now, given the choices that it is about to get."""
         actions = list(map(self.behaviors[behavior].layout.action, choices.tolist()))
         seats = [[list(self.behaviors).index(behavior), agent] for agent in agents]
-        return self._ask({"type": "sketch", "seats": seats, "actions": actions})
+        return self.ask({"type": "sketch", "seats": seats, "actions": actions})
+
+    def ask(self, message: dict[str, Any]) -> list[Any]:
+        """What the game returns for a message that does not advance it."""
+        if self._awaited:
+            self._unclaimed = self.receive()
+        self._send(message)
+        return list(self._receive("call")["returns"] or ())
 
     def ask_to_quit(self) -> None:
         self.wire.send_farewell(b'{"type":"close"}')
@@ -177,12 +185,6 @@ class Game:
         if self.process:
             self.process.stop(patience)
         self.wire.close(0 if self.process else patience)
-
-    def _ask(self, message: dict[str, Any]) -> list[Any]:
-        if self._awaited:
-            self._unclaimed = self.receive()
-        self._send(message)
-        return list(self._receive("call")["returns"])
 
     def _refine_axes(self, info: dict[str, Any]) -> None:
         """How fine they can be is known only once the game has declared its actions."""
@@ -218,7 +220,7 @@ class Game:
                 remedy = f"{STOCK_REMEDY} {remedy[0].lower()}{remedy[1:]}"
             elif self._log.error_count and not self._has_failed():
                 remedy = ""
-            is_closed = self.process is not None and self.process.exit_code == 0
+            is_closed = self.process is None or self.process.exit_code == 0
             error = GameClosed if is_closed else GdqnError
             raise error(f"{lost.cause} {remedy}".rstrip() + words) from None
 

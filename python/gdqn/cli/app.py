@@ -15,7 +15,7 @@ from gdqn.errors import GdqnError, file_trouble
 
 # In the order of --help. Each is a module of this package with a `command` function.
 COMMANDS = (
-    *("check", "train", "eval", "play", "inspect", "tabular", "truth"),
+    *("check", "train", "eval", "play", "record", "inspect", "tabular", "truth"),
     *("export-model", "export-game", "install-addon", "sweep", "bench", "doctor"),
 )
 
