@@ -114,7 +114,7 @@ def _check_mode(editor: bool, headless: bool, record: Path | None, episodes: int
     if not headless and not has_display():
         raise GdqnError(
             "There is no display to play on. Use a desktop or `xvfb-run gdqn play ...`, or score "
-            "the agent with `gdqn eval` or --headless."
+            "the agent with `gdqn eval`."
         )
 
 
