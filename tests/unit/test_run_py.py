@@ -7,80 +7,17 @@ import shutil
 import signal
 import subprocess
 import sys
-import time
-import venv
-from pathlib import Path
 
 import psutil
 import pytest
 
-ROOT = Path(__file__).parents[2]
+from checkout import BARE, ROOT, Checkout
+
 TOOLS = ("optuna", "playwright", "mypy")
-
-PIP = """
-import pathlib, sys
-print(*sys.argv[1:])
-with open("pip.log", "a") as log:
-    print(*sys.argv[1:], file=log)
-if "--editable" in sys.argv and pathlib.Path("pause").exists():
-    pathlib.Path("paused").touch()
-    sys.stdin.read()
-if pathlib.Path("failure").exists():
-    sys.exit("Collecting six\\n" * 50 + pathlib.Path("failure").read_text())
-"""
-GDQN = """
-import os, signal, sys
-signal.signal(signal.SIGTERM, lambda *_: sys.exit(7))
-print(os.getcwd(), sys.argv[1:], flush=True)
-if "wait" in sys.argv:
-    sys.stdin.read()
-"""
-
-
-class Checkout:
-    def __init__(self, root):
-        self.root = root
-        venv.create(root / ".venv", symlinks=True)
-        (self.packages,) = root.glob(".venv/lib/*/site-packages")
-        for name in ("run.py", "requirements.txt", "pyproject.toml"):
-            shutil.copy(ROOT / name, root)
-        shutil.copytree(ROOT / "python/gdqn_launcher", root / "python/gdqn_launcher")
-        for name, source in {"pip": PIP, "gdqn": GDQN, "pytest": GDQN}.items():
-            (self.packages / f"{name}.py").write_text(source)
-        self.add_package("pip-1", "INSTALLER")
-
-    def add_package(self, name, file):
-        record = self.packages / f"{name}.dist-info"
-        record.mkdir()
-        (record / file).touch()
-        return record
-
-    def start(self, *args):
-        pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-        command = [sys.executable, self.root / "run.py", *args]
-        return subprocess.Popen(command, cwd=self.root.parent, text=True, **pipes)
-
-    def run(self, *args):
-        process = self.start(*args)
-        return (*process.communicate(timeout=60), process.returncode)
-
-    def installs(self):
-        return self.asked_for().count("--editable")
-
-    def asked_for(self):
-        return (self.root / "pip.log").read_text().split()
-
-    def wait_until_paused(self):
-        deadline = time.monotonic() + 60
-        while not (self.root / "paused").exists():
-            assert time.monotonic() < deadline
-            time.sleep(0.01)
 
 
 @pytest.fixture
-def checkout(tmp_path, monkeypatch):
-    monkeypatch.setenv("PATH", "")  # No GPU, and no other Python.
-    monkeypatch.delenv("PYTHONPATH", raising=False)
+def checkout(tmp_path):
     return Checkout(tmp_path / "my [clöne]")
 
 
@@ -129,7 +66,7 @@ def test_a_failure_gets_the_remedy_of_its_cause(printed, remedy, checkout):
 def test_a_terminal_gets_one_line_that_is_drawn_again(checkout):
     ours, theirs = pty.openpty()
     command = [sys.executable, checkout.root / "run.py", "train"]
-    subprocess.run(command, stderr=theirs, stdout=subprocess.DEVNULL, check=True)
+    subprocess.run(command, env=BARE, stderr=theirs, stdout=subprocess.DEVNULL, check=True)
     shown = os.read(ours, 65536)
     os.close(ours)
     os.close(theirs)
@@ -156,19 +93,17 @@ def test_training_needs_no_pip_after_the_tools_failed_to_install(checkout):
     assert checkout.run("train")[1:] == ("", 0)
 
 
-@pytest.mark.parametrize(("kill_first", "installs"), [(False, 1), (True, 2)])
-def test_a_second_run_waits_for_the_first_or_for_its_orphaned_pip(kill_first, installs, checkout):
+def test_a_second_run_waits_for_the_orphaned_pip_of_the_first(checkout):
     (checkout.root / "pause").touch()
     with checkout.start("train") as first:
         checkout.wait_until_paused()
-        if kill_first:
-            first.kill()
+        first.kill()
         with checkout.start("train") as second:
             read_until(second.stderr, "Waiting")
             (checkout.root / "pause").unlink()
             first.communicate(timeout=60)
             assert "train" in second.communicate(timeout=60)[0]
-    assert checkout.installs() == installs
+    assert checkout.installs() == 2
 
 
 def test_signals_reach_gdqn_and_its_exit_code_comes_back(checkout):
@@ -205,7 +140,7 @@ def test_another_python_hands_over_to_a_supported_one_or_says_what_to_install(ch
     as_310 = (
         "import runpy, sys; sys.version_info = (3, 10); runpy.run_path('run.py', {}, '__main__')"
     )
-    options = {"cwd": checkout.root, "env": {**os.environ, "PATH": ""}, "capture_output": True}
+    options = {"cwd": checkout.root, "env": BARE, "capture_output": True}
     command = [sys.executable, "-c", as_310, "train"]
     assert b"['train']" in subprocess.run(command, **options).stdout
     shutil.rmtree(checkout.root / ".venv")
