@@ -24,13 +24,13 @@ if pathlib.Path("failure").exists():
     sys.exit("Collecting six\\n" * 50 + pathlib.Path("failure").read_text())
 """
 GDQN = """
-import os, signal, sys
+import os, signal, sys, time
 signal.signal(signal.SIGTERM, lambda *_: sys.exit(7))
 if "fail" in sys.argv:
     sys.exit(3)
 print(os.getcwd(), sys.argv[1:], flush=True)
-if "wait" in sys.argv:
-    sys.stdin.read()
+while "wait" in sys.argv:
+    time.sleep(0.01)  # A long wait would miss a signal that came just before it.
 """
 
 

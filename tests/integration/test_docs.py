@@ -3,19 +3,18 @@
 import re
 import shlex
 import shutil
-import tomllib
 from pathlib import Path
 
 import psutil
 import pytest
 import typer.main
-from packaging.requirements import Requirement
 from typer.testing import CliRunner
 
 from gdqn.cli.app import app
 from gdqn.dqn.config import TrainConfig
 from gdqn.engine import export_game
 from gdqn.engine.steps import run
+from gdqn.packages import INSTALL_GODOT_RL
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -186,10 +185,8 @@ def test_every_config_key_and_page_is_listed():
     assert all(f"docs/{page.name}" in PAGES[0].read_text() for page in PAGES[1:])
 
 
-def test_the_way_round_the_caps_installs_every_dependency():
-    route = next(x for x in blocks(ROOT / "docs" / "install.md", "text") if "--no-deps" in x)
-    needed = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
-    assert {Requirement(line).name for line in needed} <= {*re.findall(r"[\w.-]+", route)}
+def test_the_install_page_gives_the_line_that_the_errors_give():
+    assert f"{INSTALL_GODOT_RL}\n" in blocks(ROOT / "docs" / "install.md", "text")
 
 
 @pytest.mark.parametrize("name", sorted(typer.main.get_command(app).commands))
