@@ -138,5 +138,8 @@ def _plain_q_net(weights: Weights, data: dict[str, Any], path: Path) -> QNetwork
 
 def _is_image(space: dict[str, Any]) -> bool:
     """By SB3's rule, under which it divides the values by 255."""
-    bounds = (space.get("low_repr"), space.get("high_repr"))
-    return space.get("dtype") == "uint8" and len(space["_shape"]) == 3 and bounds == ("0", "255")
+    if space.get("dtype") != "uint8" or len(space["_shape"]) != 3:
+        return False
+    # The bounds are arrays as NumPy prints them. Gymnasium 1.4 leaves their short forms empty.
+    lows, highs = (set(re.findall(r"\d+", space[bound])) for bound in ("low", "high"))
+    return lows == {"0"} and highs == {"255"}

@@ -109,6 +109,7 @@ def test_an_mlp_on_images_gives_sb3s_q_values(tmp_path, normalize_images):
     env.action_space = gym.spaces.Discrete(3)
     options = {"normalize_images": normalize_images}
     model = DQN("MlpPolicy", env, buffer_size=1, policy_kwargs=options)
+    model.observation_space.low_repr = model.observation_space.high_repr = None  # Gymnasium 1.4
     model.save(tmp_path / "model")
     seen = np.stack([env.observation_space.sample() for _ in range(8)])
     expected = model.q_net(torch.from_numpy(seen)).detach()
