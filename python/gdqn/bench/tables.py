@@ -107,10 +107,10 @@ COLUMNS: dict[str, dict[str, Cell]] = {
 
 def table(name: str, suite: Suite) -> str:
     columns = COLUMNS[name]
-    rows = [
-        [records[0].get("title") or NAMES.get(key, key), *(x(records) for x in columns.values())]
-        for key, records in suite["runs"].items()
-    ]
+    rows = []
+    for contender, records in suite["runs"].items():
+        title = records[0].get("title") or NAMES.get(contender, contender)
+        rows.append([title, *(cell(records) for cell in columns.values())])
     text = markdown(["", *columns], rows)
     if game := suite["conditions"].get("game"):
         text += f"\n\nThe game is `{as_text(game)}`, and the mark is {suite['conditions']['mark']}."

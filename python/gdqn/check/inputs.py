@@ -56,7 +56,8 @@ def _dead_groups(play: Play) -> list[list[str]]:
     is_dead = play.is_constant.copy()
     if play.layout.mask_inputs and not is_dead.all():
         is_dead[play.layout.mask_inputs] = False  # A choice may always be legal.
-    return [[names[index] for index in group] for group in groups.values() if is_dead[group].all()]
+    dead_groups = [group for group in groups.values() if is_dead[group].all()]
+    return [[names[index] for index in group] for group in dead_groups]
 
 
 def _has_names(play: Play) -> bool:

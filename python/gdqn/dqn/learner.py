@@ -1,4 +1,4 @@
-"""`gdqn.Learner`: gdqn's learner behind the face of SB3's DQN."""
+"""`gdqn.Learner`: gdqn's learner with the interface of SB3's DQN."""
 
 import io
 import warnings

@@ -14,7 +14,7 @@ from gdqn.inspector.subject import Subject
 HOOK = "draw_sketch"
 SIGNIFICANT_DIGITS = 3
 
-# Plain data, which footage.js draws.
+# Plain data, which sketch.js draws.
 Sketch = dict[str, Any]
 
 

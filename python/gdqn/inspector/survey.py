@@ -9,7 +9,7 @@ import numpy as np
 from gdqn.bridge.fleet import Fleet
 from gdqn.errors import GdqnError
 from gdqn.inspector.sketches import HOOK
-from gdqn.tabular.mdp import Mdp
+from gdqn.tabular.mdp import Mdp, Outcome
 
 # Plain data, as game/survey/scenery.gd describes it.
 Board = dict[str, Any]
@@ -49,11 +49,14 @@ def list_states(fleet: Fleet) -> Listing:
             "Or leave out --level."
         )
     end = len(reply["states"])
-    transitions = [
-        [[(1.0, end if to == ENDED else to, reward, to == ENDED)] for to, reward in actions]
-        for actions in reply["transitions"]
-    ]
-    transitions.append([[(1.0, end, 0.0, True)]] * layout.n_actions)
+
+    def outcomes(next_state: int, reward: float) -> list[Outcome]:
+        """A step involves no chance, so there is only one."""
+        is_terminal = next_state == ENDED
+        return [(1.0, end if is_terminal else next_state, reward, is_terminal)]
+
+    transitions = [[outcomes(*result) for result in actions] for actions in reply["transitions"]]
+    transitions.append([outcomes(ENDED, 0.0)] * layout.n_actions)
     starts = np.pad(reply["starts"], (0, end + 1 - len(reply["starts"])))
     return Listing(
         Mdp(transitions, list(starts / starts.sum()), reply["time_limit"]),

@@ -37,8 +37,9 @@ def decision(
     """`q` is [subject, action]."""
     names = subject.observation_names[:MAX_INPUTS_LISTED]
     width = max(map(len, names), default=0)
+    decimals = 0 if subject.table else 3
     inputs = [
-        Text.assemble(plain(name.ljust(width), "dim"), f" {value:7.{0 if subject.table else 3}f}")
+        Text.assemble(plain(name.ljust(width), "dim"), f" {value:7.{decimals}f}")
         for name, value in zip(names, observation, strict=False)
     ]
     if len(observation) > len(names):

@@ -65,7 +65,9 @@ def load_config(path: Path | None = None, changes: Mapping[str, Any] | None = No
             f"Only FrozenLake takes a map or is slippery, and the environment is {choice.env}. "
             "Leave out `slippery` and `map`."
         )
-    name = ("own_map" if choice.map else choice.env) + ("_slippery" if choice.slippery else "")
+    name = "own_map" if choice.map else choice.env
+    if choice.slippery:
+        name += "_slippery"
     defaults = _tuned(name if choice.env in NAMED else "other")
     if choice.algo in ("sarsa", "monte_carlo") and "alpha" not in chosen:
         # Their targets include random actions. At a high, constant alpha, one spoils the policy.

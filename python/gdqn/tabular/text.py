@@ -23,7 +23,8 @@ def policy_text(table: QTable) -> str:
     """The policy as a grid of arrows with a key. Empty if the table has no map."""
     cells = policy_cells(table)
     meanings = {**LANDMARKS, UNVISITED: "never visited"}
-    key = [f"{mark} {name}" for mark, name in meanings.items() if any(mark in row for row in cells)]
+    used = {mark for row in cells for mark in row}
+    key = [f"{mark} {name}" for mark, name in meanings.items() if mark in used]
     return "\n".join([*(" ".join(row) for row in cells), ", ".join(key)])
 
 

@@ -11,6 +11,8 @@ const svg = (tag, attributes, ...children) =>
   fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 const byId = (id) => document.getElementById(id);
 const upTo = (count) => Array.from({ length: count }, (_, index) => index);
+// A masked action's value is null.
+const highest = (values) => Math.max(...values.map((value) => value ?? -Infinity));
 
 // At most 8 characters, whatever the size.
 function brief(value, decimals = 2) {
@@ -20,11 +22,15 @@ function brief(value, decimals = 2) {
 }
 const signed = (value) => (value > 0 ? "+" : "") + brief(value, 3);
 
+const bytesOf = (base64) => Uint8Array.from(atob(base64), (mark) => mark.charCodeAt(0));
+
 // The reverse of packing.py. Gives a Response, to be read as JSON or as bytes.
 function unpacked(text) {
-  const bytes = Uint8Array.from(atob(text), (mark) => mark.charCodeAt(0));
-  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate")));
+  const stream = new Blob([bytesOf(text)]).stream();
+  return new Response(stream.pipeThrough(new DecompressionStream("deflate")));
 }
+
+const SCROLL_MARGIN = 24;
 
 // Scrolls the box to its current item. scrollIntoView would scroll the page too.
 function markCurrent(box, item) {
@@ -32,6 +38,9 @@ function markCurrent(box, item) {
   if (!item) return;
   item.setAttribute("aria-current", "true");
   const [outer, inner] = [box.getBoundingClientRect(), item.getBoundingClientRect()];
-  const overhang = (before, after) => Math.min(0, inner[before] - outer[before] - 24) || Math.max(0, inner[after] - outer[after]);
+  const overhang = (start, end) => {
+    const beforeStart = inner[start] - outer[start] - SCROLL_MARGIN;
+    return beforeStart < 0 ? beforeStart : Math.max(0, inner[end] - outer[end]);
+  };
   box.scrollBy(overhang("left", "right"), overhang("top", "bottom"));
 }

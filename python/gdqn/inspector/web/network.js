@@ -23,16 +23,28 @@ const ACTIVATIONS = {
 async function loadNetwork({ sizes, activation, weights }) {
   const numbers = new Float32Array(await unpacked(weights).arrayBuffer());
   return (inputs) => {
-    let values = Float32Array.from(inputs), start = 0;
+    let values = Float32Array.from(inputs);
+    let start = 0;
     for (let layer = 1; layer < sizes.length; layer++) {
-      const [width, count] = [sizes[layer - 1], sizes[layer]], biases = start + width * count;
-      const sums = new Float32Array(count).map((_, unit) =>
-        values.reduce((sum, value, input) => sum + value * numbers[start + unit * width + input], numbers[biases + unit]));
-      values = layer < sizes.length - 1 ? sums.map(ACTIVATIONS[activation]) : sums;
-      start = biases + count;
+      const units = sizes[layer];
+      const sums = linearLayer(values, numbers.subarray(start), units);
+      start += (values.length + 1) * units;
+      const isLast = layer === sizes.length - 1;
+      values = isLast ? sums : sums.map(ACTIVATIONS[activation]);
     }
     return values;
   };
+}
+
+// `numbers` starts with each unit's weights, which are followed by the biases.
+function linearLayer(inputs, numbers, units) {
+  const sums = new Float32Array(units);
+  for (let unit = 0; unit < units; unit++) {
+    let sum = numbers[units * inputs.length + unit];
+    for (let input = 0; input < inputs.length; input++) sum += inputs[input] * numbers[unit * inputs.length + input];
+    sums[unit] = sum;
+  }
+  return sums;
 }
 
 // The choice on each branch that a joint action makes. The last branch changes fastest.

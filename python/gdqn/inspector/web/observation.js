@@ -41,16 +41,20 @@ function drawObservation(frame) {
   drawChanges();
 }
 
+function changeSentence(frame, subject) {
+  const who = frame.chosen.length > 1 ? "AB"[subject] : "It";
+  const now = actionName(frame.chosen[subject]);
+  const before = actionName(observed.chosen[subject]);
+  const takes = now === before ? `still takes ${now}` : `now takes ${now}, not ${before}`;
+  const bestQ = ({ q }) => brief(highest(q[subject]), 3);
+  return `${who} ${takes}: Q was ${bestQ(observed)}, and is ${bestQ(frame)}.`;
+}
+
 function drawChanges() {
   const isChanged = changes.size > 0;
   const inputs = observed.observation.map((value, input) => changes.get(input) ?? value);
   const frame = isChanged ? withInputs(networks, observed, inputs) : observed;
-  const sentences = frame.chosen.map((choices, subject) => {
-    const [now, before] = [choices, observed.chosen[subject]].map(actionName);
-    const who = frame.chosen.length > 1 ? "AB"[subject] : "It";
-    const [value, was] = [frame, observed].map(({ q }) => brief(Math.max(...q[subject].map((own) => own ?? -Infinity)), 3));
-    return `${who} ${now === before ? `still takes ${now}` : `now takes ${now}, not ${before}`}: Q was ${was}, and is ${value}.`;
-  });
+  const sentences = upTo(frame.chosen.length).map((subject) => changeSentence(frame, subject));
   drawQ(byId("q"), frame);
   fields.forEach((field, input) => field.classList.toggle("changed", changes.has(input)));
   byId("whatif").textContent = isChanged ? sentences.join(" ") : "";

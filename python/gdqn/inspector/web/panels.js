@@ -15,37 +15,46 @@ function bar(value, low, high, kind) {
   return cell(html("i", { style }), `track ${kind}`);
 }
 
-// `frame` is a frame of steps.py, or its like from the page's own network.
-function drawQ(table, { actions, q, chosen }) {
-  const all = [...shared.qRange, ...q.flat().filter((value) => value !== null)];
-  const [low, high] = [Math.min(...all), Math.max(...all)];
-  const rowsOf = (branch) => {
-    const places = upTo(actions.length).filter((place) => branchOf(actions[place]) === branch);
-    const size = branch.end - branch.start;
-    const title = branch.name + (places.length < size ? ` (the best ${places.length} of ${size})` : "");
-    const rows = places.flatMap((place) => q.map((values, subject) => {
-      const [choice, value] = [actions[place], values[place]];
-      const best = Math.max(...places.map((other) => values[other] ?? -Infinity));
-      const isTie = value === best && places.filter((other) => values[other] === best).length > 1;
-      const isGreedy = chosen[subject].includes(choice) && !isTie;
-      const kind = `${TINTS[subject]} ${isGreedy ? "best" : ""}`;
-      const swatch = byId("episodes") ? html("i", { class: "swatch", style: `background: ${colourOf(choice)}` }) : "";
-      const cells = value === null ? [cell(""), cell(shared.tables.length ? "none" : "masked", "quiet"), cell("")] : [
-        bar(value, low, high, kind),
-        cell(qText(value), `value ${kind}`),
-        cell(isTie ? "tie" : isGreedy ? "greedy" : signed(value - best), "quiet"),
-      ];
-      return html("tr", { class: `${TINTS[subject]} ${value === null ? "masked" : ""}` },
-        subject ? nameCell() : nameCell(swatch, shared.labels[choice]),
-        ...(q.length > 1 ? [cell(tagOf(subject))] : []), ...cells);
-    }));
-    return title ? [html("tr", {}, html("th", { class: "branch", colspan: 3 + q.length }, title)), ...rows] : rows;
-  };
-  const columns = ["name", ...(q.length > 1 ? ["letter"] : []), "", "number", "gap"];
+// One model's bar for one choice. `places` are those of the choice's branch in the frame's lists.
+function qRow({ actions, q, chosen }, subject, place, places, [low, high]) {
+  const values = q[subject], choice = actions[place], value = values[place];
+  const swatch = byId("episodes") ? html("i", { class: "swatch", style: `background: ${colourOf(choice)}` }) : "";
+  const start = [subject ? nameCell() : nameCell(swatch, shared.labels[choice])];
+  if (q.length > 1) start.push(cell(tagOf(subject)));
+  if (value === null) {
+    const reason = shared.tables.length ? "none" : "masked";
+    return html("tr", { class: `${TINTS[subject]} masked` }, ...start, cell(""), cell(reason, "quiet"), cell(""));
+  }
+  const best = highest(places.map((other) => values[other]));
+  const isTie = value === best && places.filter((other) => values[other] === best).length > 1;
+  const isGreedy = chosen[subject].includes(choice) && !isTie;
+  let gap = signed(value - best);
+  if (isTie) gap = "tie";
+  if (isGreedy) gap = "greedy";
+  const kind = `${TINTS[subject]} ${isGreedy ? "best" : ""}`;
+  return html("tr", { class: TINTS[subject] },
+    ...start, bar(value, low, high, kind), cell(qText(value), `value ${kind}`), cell(gap, "quiet"));
+}
+
+function branchRows(frame, branch, range) {
+  const { actions, q } = frame;
+  const places = upTo(actions.length).filter((place) => branchOf(actions[place]) === branch);
+  const rows = places.flatMap((place) => upTo(q.length).map((subject) => qRow(frame, subject, place, places, range)));
+  const size = branch.end - branch.start;
+  const title = branch.name + (places.length < size ? ` (the best ${places.length} of ${size})` : "");
+  if (title) rows.unshift(html("tr", {}, html("th", { class: "branch", colspan: 3 + q.length }, title)));
+  return rows;
+}
+
+// `frame` is a frame of steps.py, or the same lists from the page's own network.
+function drawQ(table, frame) {
+  const all = [...shared.qRange, ...frame.q.flat().filter((value) => value !== null)];
+  const range = [Math.min(...all), Math.max(...all)];
+  const columns = ["name", ...(frame.q.length > 1 ? ["letter"] : []), "", "number", "gap"];
   table.style.setProperty("--digits", Math.max(...all.map((value) => qText(value).length)));
   table.replaceChildren(
     html("colgroup", {}, ...columns.map((kind) => html("col", { class: kind }))),
-    ...shared.branches.flatMap(rowsOf));
+    ...shared.branches.flatMap((branch) => branchRows(frame, branch, range)));
 }
 
 function drawWhy(card, why) {

@@ -30,15 +30,19 @@ function show(wanted) {
   byId("scrubber").value = position;
   drawCursor();
   Object.assign(byId("link"), { href: addressOf(reel.index, position), textContent: "Copy link" });
-  byId("position").textContent =
-    reel.outcome !== null ? `Step ${position + 1} of ${reel.length}`
-    : shared.tables.length && frame ? `State ${frame.observation[0]}` : `Observation ${position + 1}`;
+  byId("position").textContent = positionText(frame);
   drawFacts(byId("facts"), reel, position);
   showFootage(reel.index, position);
   byId("tab").classList.toggle("cut", !frame);
   byId("cut").hidden = Boolean(frame);
   if (frame) showDetails(frame);
   else showCut();
+}
+
+function positionText(frame) {
+  if (reel.outcome !== null) return `Step ${position + 1} of ${reel.length}`;
+  if (shared.tables.length && frame) return `State ${frame.observation[0]}`;
+  return `Observation ${position + 1}`;
 }
 
 const drawCursor = () => byId("cursor").setAttribute("d", `M${xOf(position)} 4V999`);
@@ -83,8 +87,8 @@ function playOrPause() {
   if (timer) return seek(position);
   if (position === reel.length - 1) show(0);
   byId("play").textContent = "Pause";
-  timer = setInterval(() => (position < reel.length - 1 ? show(position + 1) : seek(position)),
-    reel.length > LONG_EPISODE ? LONG_EPISODE_STEP_MILLISECONDS : STEP_MILLISECONDS);
+  const advance = () => (position < reel.length - 1 ? show(position + 1) : seek(position));
+  timer = setInterval(advance, reel.length > LONG_EPISODE ? LONG_EPISODE_STEP_MILLISECONDS : STEP_MILLISECONDS);
 }
 
 const disagreements = () => upTo(reel.length).filter((step) => differsAt(reel.track, step));

@@ -6,7 +6,7 @@ function shaded(value) {
 }
 
 function bestOf(q) {
-  const value = Math.max(...q.map((own) => own ?? -Infinity));
+  const value = highest(q);
   return { value, actions: upTo(q.length).filter((action) => q[action] === value) };
 }
 
