@@ -11,7 +11,7 @@ import torch
 from gymnasium import spaces
 from stable_baselines3 import DQN
 from stable_baselines3.common.save_util import load_from_pkl
-from stable_baselines3.common.type_aliases import GymEnv, MaybeCallback, ReplayBufferSamples
+from stable_baselines3.common.type_aliases import GymEnv, MaybeCallback
 from stable_baselines3.common.vec_env import VecEnv, unwrap_vec_normalize
 
 from gdqn import atomic
@@ -27,7 +27,7 @@ from gdqn.dqn.heads import Heads
 from gdqn.dqn.metadata import Metadata, metadata_of
 from gdqn.dqn.model import Model
 from gdqn.dqn.model_zip import SB3_KEYS, zipped
-from gdqn.dqn.replay import Replay
+from gdqn.dqn.replay_view import ReplayView
 from gdqn.dqn.trainee import Trainee
 from gdqn.errors import GdqnError
 from gdqn.settings import validated
@@ -65,7 +65,8 @@ class Learner(DQN):
         self._layout = layout = getattr(self.env, "layout", None)
         self.trainee = Trainee(self.observation_space, heads, self.n_envs, config, seed, layout)
         self.policy_kwargs = {"net_arch": self.trainee.learner.weights(True).net_arch}
-        self.replay_buffer = ReplayView(self.trainee.replay, self)  # type: ignore[assignment]
+        view = ReplayView(self.trainee.replay, self.n_envs, heads.branch_sizes, self.device)
+        self.replay_buffer = view  # type: ignore[assignment]
         # SB3 counts steps of all agents at once.
         self.train_freq = max(config.update_interval // self.n_envs, 1)
         with warnings.catch_warnings():  # Here the target interval may be below the agent count.
@@ -136,8 +137,9 @@ class Learner(DQN):
         batch = each(lambda part: part.cpu().numpy(), self.policy.obs_to_tensor(observation)[0])
         heads, masks = self.trainee.learner.heads, masks_among(batch, layout)
         assert masks is not None
-        is_legal = heads.legal(masks)[np.arange(len(masks)), actions.reshape(-1)]
-        legal = np.where(is_legal, actions.reshape(-1), self.greedy(batch, masks))
+        chosen = actions.reshape(-1)
+        is_legal = heads.legal(masks)[np.arange(len(masks)), chosen]
+        legal = np.where(is_legal, chosen, self.greedy(batch, masks))
         return legal.reshape(actions.shape), state
 
     def save(
@@ -174,7 +176,7 @@ class Learner(DQN):
         return actions, actions
 
     def _store_transition(self, _buffer: Any, _actions: Any, *step: Any) -> None:
-        """It is stored with the next choice."""
+        """The trainee stores this step later, together with the next choice."""
         self._last_obs = step[0]
         self._decisions = self._as_decisions(*step)
 
@@ -188,6 +190,7 @@ class Learner(DQN):
         return Model(Path("the learner"), self.q_net, self.gamma, self.num_timesteps, self.metadata)
 
     def _publish(self) -> None:
+        """Copies what the trainee has learned into SB3's networks."""
         learner = self.trainee.learner
         state = learner.weights(joint_outputs=True).state_dict()
         self._published = [state[name].to(self.device) for name in self.q_net.state_dict()]
@@ -198,41 +201,11 @@ class Learner(DQN):
         self._n_updates = learner.updates
 
     def _adopt_changed_weights(self) -> None:
-        """They may have been set since, as by `set_parameters`."""
+        """The user may have changed SB3's network, as `set_parameters` does. Learn on from that."""
         if not all(map(torch.equal, self.q_net.parameters(), self._published)):
             self.trainee.learner.adopt(Weights.of(self.q_net.state_dict()))
             self.trainee.review_soon()
             self._publish()
-
-
-class ReplayView:
-    """A trainee's replay, as SB3 reads and saves a buffer."""
-
-    def __init__(self, replay: Replay, learner: Learner) -> None:
-        self.replay = replay
-        self._n_envs, self._device = learner.n_envs, learner.device
-        self._branch_sizes = learner.trainee.learner.heads.branch_sizes
-
-    def size(self) -> int:
-        """In steps of all agents at once."""
-        return self.replay.count // self._n_envs
-
-    def reset(self) -> None:
-        self.replay.clear()
-
-    def sample(self, batch_size: int, env: object = None) -> ReplayBufferSamples:
-        """Transitions of one step."""
-        batch = self.replay.get(np.random.choice(self.replay.complete_rows(), batch_size), 1)
-        actions = to_joint(batch.choices, self._branch_sizes)[:, None]
-        dones = (batch.discounts == 0).astype(np.float32)[:, None]
-        parts = (
-            batch.observations,
-            actions,
-            batch.next_observations,
-            dones,
-            batch.returns[:, None],
-        )
-        return ReplayBufferSamples(*(network.as_tensors(part, self._device) for part in parts))
 
 
 def _checked_metadata(env: VecEnv) -> Metadata | None:
