@@ -70,10 +70,11 @@ def candidate_pythons():
 def become(command):
     # type: (list[str]) -> None
     """Hands this process over, so that signals and the exit code are the command's own."""
-    if not WINDOWS:
+    if sys.platform != "win32":
         os.execvp(command[0], command)
     # Windows has no exec, but its Ctrl+C reaches the whole console: wait while gdqn saves.
     signal.signal(signal.SIGINT, lambda *_: None)
+    signal.signal(signal.SIGBREAK, lambda *_: None)
     sys.exit(subprocess.call(command))
 
 

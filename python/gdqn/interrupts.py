@@ -1,4 +1,4 @@
-"""Ctrl+C, SIGTERM and SIGHUP all raise KeyboardInterrupt, but never inside a `held` block."""
+"""Ctrl+C, Ctrl+Break, SIGTERM and SIGHUP raise KeyboardInterrupt, but never inside a `held` block."""
 
 import signal
 from collections.abc import Iterator
@@ -10,7 +10,7 @@ _pending = False
 
 def install() -> None:
     """For the main thread of a program. A library user keeps their own handlers."""
-    for name in ("SIGINT", "SIGTERM", "SIGHUP"):
+    for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK"):
         number = getattr(signal, name, None)
         # Under nohup, the user has asked for SIGHUP to be ignored.
         if number and (name != "SIGHUP" or signal.getsignal(number) != signal.SIG_IGN):

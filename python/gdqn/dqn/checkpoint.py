@@ -1,5 +1,6 @@
 """Checkpoints: one file with all that a run needs to carry on, read without unpickling."""
 
+import os
 import zipfile
 from collections.abc import Mapping
 from pathlib import Path
@@ -54,7 +55,8 @@ class Checkpoint:
             with zipfile.ZipFile(path) as archive:
                 if archive.testzip():
                     raise ValueError
-            content = torch.load(path, "cpu", weights_only=True, mmap=True)
+            # Windows cannot replace a file that is mapped, as a resumed run must.
+            content = torch.load(path, "cpu", weights_only=True, mmap=os.name != "nt")
             if content["format"] > FORMAT:
                 raise GdqnError(f"{path} was saved by a newer gdqn. Upgrade gdqn to read it.")
             if content["format"] == 1:
