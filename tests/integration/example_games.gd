@@ -82,7 +82,7 @@ func test_minimax_wins_blocks_and_gives_no_win_away() -> void:
 	for title: String in games:
 		board.restart(board.RED)
 		games[title][0].map(board.drop)
-		check(Minimax.choose_column(board) in games[title][1], title)
+		check(Minimax.new().choose_column(board) in games[title][1], title)
 
 
 func test_a_full_column_is_masked_and_each_side_sees_its_own_discs_first() -> void:
@@ -100,15 +100,21 @@ func test_a_full_column_is_masked_and_each_side_sees_its_own_discs_first() -> vo
 	check_equal([seen_by_yellow[mine], seen_by_yellow[theirs]], [0.0, 1.0])
 
 
-func test_the_connect_four_agent_beats_the_script() -> void:
+func test_the_connect_four_agent_beats_the_script_and_less_often_at_lower_difficulties() -> void:
 	var game := _start("connect_four/connect_four")
-	game.get_node("PolicyPlayer").seconds_per_turn = 0.01
+	var player: GdqnPolicyPlayer = game.get_node("PolicyPlayer")
+	player.seconds_per_turn = 0.01
+	player.show_overlay = false
 	for timer: String in ["Thinking", "ShowingResult"]:
 		game.get_node(timer).wait_time = 0.01
-	var wins := 0
-	for _game in 40:
-		wins += int((await _ending(game))["is_success"])
-	check(wins >= 20, "It won %d of 40." % wins)
+	var wins := []
+	for difficulty: float in [0.0, 0.5, 1.0]:
+		player.difficulty = difficulty
+		wins.append(0)
+		for _game in 100:
+			wins[-1] += int((await _ending(game))["is_success"])
+	check(wins[2] >= 65, "It won %d of 100." % wins[2])
+	check(wins[0] + 10 < wins[1] and wins[1] + 10 < wins[2], str(wins))
 
 
 func test_a_person_plays_yellow() -> void:

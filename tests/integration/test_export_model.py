@@ -170,3 +170,18 @@ def test_the_benchmark_times_two_ways_to_the_same_values():
     figures = inference_speed()
     assert figures["largest_difference"] < 1e-4
     assert figures["speedup"] == figures["scalar_us"] / figures["network_us"]
+
+
+def test_at_takes_the_last_snapshot_that_is_early_enough(gdqn, tmp_path):
+    snapshots = tmp_path / "run" / "snapshots"
+    snapshots.mkdir(parents=True)
+    save_model(tmp_path / "run" / "best_model.zip", load_model(SHIPPED))
+    with pytest.raises(GdqnError, match="no snapshots in"):
+        gdqn("export-model", "run", "--at", 20_000, "--out", "policy")
+    for steps, level in [(10_000, "tiny"), (15_000, "classic"), (100_000, "rush_hour")]:
+        save_model(snapshots / f"{steps}_steps.zip", load_model(paths.MODELS / level))
+    for steps in (15_000, 99_999):
+        gdqn("export-model", "run", "--at", steps, "--out", "policy")
+        assert (tmp_path / "policy.json").read_bytes() == (POLICIES / "classic.json").read_bytes()
+    with pytest.raises(GdqnError, match="one of: 10000, 15000, 100000"):
+        gdqn("export-model", "run", "--at", 9_999, "--out", "policy")

@@ -20,6 +20,8 @@ from keyboard import Keyboard
 HIGHWAY = paths.MODELS / "highway"
 UP = 2
 PATIENCE = 120
+# A window that is quick to draw with no graphics card.
+SMALL = ["--game-arg=--resolution", "--game-arg=160x90"]
 
 
 def episodes_in(path):
@@ -31,7 +33,7 @@ def episodes_in(path):
 def recording(folder, *arguments):
     """Gives the process, a keyboard, and a function that plays until gdqn has said a text."""
     log = folder / "notes.txt"
-    command = [sys.executable, "-m", "gdqn", "record", "--json", *map(str, arguments)]
+    command = [sys.executable, "-m", "gdqn", "record", "--json", *SMALL, *map(str, arguments)]
 
     def until(text, play=lambda: None):
         deadline = time.monotonic() + PATIENCE
@@ -95,12 +97,13 @@ def test_masks_are_stored_history_is_not_and_another_game_is_refused(gdqn, playg
 
 
 def test_a_person_crosses_the_road_and_a_kill_loses_no_episode(tmp_path, display, game_binary):
-    with recording(tmp_path, "--level", "classic") as (process, keyboard, until):
+    (tmp_path / "lawn.tres").write_text("rows = grass grass")
+    with recording(tmp_path, "--level", "lawn.tres") as (process, keyboard, until):
         until("Episode 1:", lambda: keyboard.tap("w"))
         process.kill()
     (episode,) = episodes_in(tmp_path / "play.demos")
-    assert set(episode.choices.flat) == {UP}
-    assert episode.rewards.sum() == pytest.approx(episode.info["episode"]["r"], abs=1e-5)
+    assert episode.choices.tolist() == [[UP]] * 3 and episode.info["outcome"] == "goal"
+    assert episode.rewards == pytest.approx([0.09, 0.09, 1.09])
     assert read_demos(tmp_path / "play.demos").players == {"person": 1}
 
 

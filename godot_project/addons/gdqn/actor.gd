@@ -3,9 +3,11 @@ extends RefCounted
 ## Chooses one agent's actions with a policy, and remembers its history.
 ## Python's Actor makes the same choices.
 
+## Lower its level to make the agent weaker. Several actors may share one.
+var difficulty := GdqnDifficulty.new()
 ## After [method choose], one value per network output; -INF where the mask forbids it.
 var q_values := PackedFloat32Array()
-## After [method choose], the best output of each of the network's heads.
+## After [method choose], the chosen output of each of the network's heads.
 var outputs := PackedInt32Array()
 ## After [method choose], the choice on each branch.
 var choices: PackedInt32Array:
@@ -34,7 +36,8 @@ func start_episode() -> void:
 	_last_action.fill(0.0)
 
 
-## The best legal action, for [code]set_action()[/code]. Empty if the policy now has a problem.
+## A legal action for [code]set_action()[/code], by default the best.
+## Empty if the policy now has a problem.
 func choose() -> Dictionary:
 	var observation: Dictionary = _agent.get_obs()
 	var inputs := _policy.flatten(observation)
@@ -48,7 +51,7 @@ func choose() -> Dictionary:
 	_head_choices = PackedInt32Array()
 	var first := 0
 	for size in _policy.head_sizes:
-		_head_choices.append(GdqnQNetwork.greedy(q_values.slice(first, first + size)))
+		_head_choices.append(difficulty.pick(q_values.slice(first, first + size)))
 		outputs.append(first + _head_choices[-1])
 		first += size
 	if _policy.history:

@@ -18,6 +18,9 @@ const WHOLE_PERIOD := 1 << 20
 
 ## The file from [code]gdqn export-model --format godot[/code].
 @export_file("*.json") var policy_file := ""
+## At 1 the agents always take their best action. Lower, they often take one that is nearly as
+## good, and more seldom a bad one. It may be changed while the game runs.
+@export_range(0.0, 1.0, 0.01) var difficulty := 1.0
 ## Read when the scene starts. Turn it off to train from the editor through a Sync node.
 @export var enabled := true
 ## The agents to drive. Leave it empty for the AGENT group's agents of the policy's behaviour,
@@ -41,6 +44,7 @@ var _roster: GdqnRoster
 ## The roster, or a [GdqnLockStep] over it.
 var _clock: RefCounted
 var _actors := {}
+var _difficulty := GdqnDifficulty.new()
 var _frames_to_turn := 0
 var _overlay: GdqnQOverlay
 var _drawn_sensors: Array[GdqnSensor] = []
@@ -206,6 +210,8 @@ func _choose(seat: GdqnSeat) -> Dictionary:
 	var actor: GdqnActor = _actors[seat]
 	if not seat.is_playing:
 		actor.start_episode()
+	_difficulty.level = difficulty
+	actor.difficulty = _difficulty
 	var action := actor.choose()
 	if policy.problem:
 		_fail(policy.problem)

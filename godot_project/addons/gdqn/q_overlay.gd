@@ -40,7 +40,7 @@ func show_decision(names: PackedStringArray, q_values: PackedFloat32Array, is_fi
 ## Shows an actor's last choice. With several branches, each choice of each branch gets a bar.
 func show_choice(policy: GdqnPolicy, actor: GdqnActor, is_first: bool) -> void:
 	if policy.is_joint and policy.actions.sizes.size() == 1:
-		show_decision(policy.action_names, actor.q_values, is_first)
+		_show(policy.action_names, actor.q_values, actor.outputs.duplicate(), is_first)
 		return
 	var branches := GdqnBranchValues.new(policy, actor)
 	_show(branches.names, branches.values, branches.chosen, is_first)
@@ -80,7 +80,7 @@ func _show(
 	_names = names
 	_q_values = q_values
 	_chosen = chosen
-	var best := q_values[chosen[0]]
+	var best := q_values[GdqnQNetwork.greedy(q_values)]
 	_axis *= 0.98
 	var worst: float = Array(q_values).filter(is_finite).min()
 	_axis = Vector2(minf(_axis.x, worst), maxf(_axis.y, best))

@@ -2,7 +2,8 @@ extends Node2D
 ## Runs a game: lets the script or a person move for Yellow, and tells the agents the result.
 
 const Board := preload("board.gd")
-const OPPONENTS := {"script": preload("opponent.gd"), "minimax": preload("minimax.gd")}
+const Opponent := preload("opponent.gd")
+const Minimax := preload("minimax.gd")
 const RESULTS := {Board.RED: "Red", Board.YELLOW: "Yellow", Board.NOBODY: "Draws"}
 
 ## Turn it off where an agent plays Yellow.
@@ -10,6 +11,7 @@ const RESULTS := {Board.RED: "Red", Board.YELLOW: "Yellow", Board.NOBODY: "Draws
 ## Which script that is.
 @export_enum("script", "minimax") var opponent := "script"
 
+var _opponents := {"script": Opponent.new(), "minimax": Minimax.new()}
 var _is_person_playing := false
 ## Under `gdqn record`, the person plays an agent's side.
 var _is_recording := false
@@ -37,7 +39,7 @@ func _on_board_changed() -> void:
 
 func _let_script_move() -> void:
 	if _board.turn == Board.YELLOW and not _is_person_playing:
-		_board.drop(OPPONENTS[opponent].choose_column(_board))
+		_board.drop(_opponents[opponent].choose_column(_board))
 
 
 func _on_board_finished(winner: int) -> void:

@@ -10,10 +10,10 @@ const WORTH: PackedInt32Array = [0, 1, 10, 100]
 const WIN := 1_000_000
 
 ## For each cell, the lines through it.
-static var _lines_through := _find_lines()
+var _lines_through := _find_lines()
 
 
-static func choose_column(board: Board) -> int:
+func choose_column(board: Board) -> int:
 	var cells := board.cells.duplicate()
 	var best_columns := []
 	var best := -INF
@@ -28,7 +28,7 @@ static func choose_column(board: Board) -> int:
 
 
 ## What [param side] gains by a disc in [param cell], less what the best reply gains.
-static func _value_of_move(cells: PackedInt32Array, cell: int, side: int) -> int:
+func _value_of_move(cells: PackedInt32Array, cell: int, side: int) -> int:
 	var gain := _gain(cells, cell, side)
 	if gain == WIN:
 		return WIN
@@ -41,7 +41,7 @@ static func _value_of_move(cells: PackedInt32Array, cell: int, side: int) -> int
 
 
 ## By how much a disc in [param cell] changes the board's value for [param side].
-static func _gain(cells: PackedInt32Array, cell: int, side: int) -> int:
+func _gain(cells: PackedInt32Array, cell: int, side: int) -> int:
 	var gain := 0
 	for line: PackedInt32Array in _lines_through[cell]:
 		var own := 0
@@ -59,7 +59,7 @@ static func _gain(cells: PackedInt32Array, cell: int, side: int) -> int:
 
 
 ## The lowest empty cell of each column that has one.
-static func _free_cells(cells: PackedInt32Array) -> PackedInt32Array:
+func _free_cells(cells: PackedInt32Array) -> PackedInt32Array:
 	var free := PackedInt32Array()
 	for column in Board.COLUMNS:
 		for cell in range(column, cells.size(), Board.COLUMNS):
@@ -69,7 +69,7 @@ static func _free_cells(cells: PackedInt32Array) -> PackedInt32Array:
 	return free
 
 
-static func _find_lines() -> Dictionary:
+func _find_lines() -> Dictionary:
 	var through := {}
 	var grid := Rect2i(0, 0, Board.COLUMNS, Board.ROWS)
 	for row in Board.ROWS:

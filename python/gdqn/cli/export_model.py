@@ -3,7 +3,7 @@
 import dataclasses
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -11,9 +11,12 @@ from gdqn import atomic, paths
 from gdqn.cli import options
 from gdqn.cli.agent_choice import Wanted, choose_models
 from gdqn.cli.game_choice import open_game
-from gdqn.cli.output import report
+from gdqn.cli.output import note, report
 from gdqn.errors import GdqnError
 from gdqn.export.destination import is_replaceable
+
+if TYPE_CHECKING:
+    from gdqn.dqn.model import Model
 
 
 class Format(StrEnum):
@@ -36,6 +39,12 @@ def command(
             "--format",
             case_sensitive=False,
             help="godot-rl is ONNX for a Sync node. Default: onnx for an .onnx --out, else godot.",
+        ),
+    ] = None,
+    at: Annotated[
+        int | None,
+        typer.Option(
+            metavar="STEPS", min=1, help="The run's last snapshot at or before this many steps."
         ),
     ] = None,
     behavior: options.Behavior = None,
@@ -66,6 +75,8 @@ def command(
     from gdqn.dqn.loading import chosen_behavior
 
     agent, layout = models[chosen_behavior(models, behavior)], None
+    if at:
+        agent = _snapshot(agent, at)
     if env_path or project:
         with open_game(agent, None, godot, n_envs=1, **flags) as fleet:
             layouts = list(fleet.layouts.values())
@@ -87,6 +98,27 @@ def command(
         atomic.write_bytes(path, policy_file(agent, layout))
         advice = "\nIn Godot, pick it as the Policy File of a GdqnPolicyPlayer node."
     report({"path": path}, as_json, f"Wrote {path}{advice}")
+
+
+def _snapshot(agent: "Model", steps: int) -> "Model":
+    from gdqn.dqn import run_folder
+    from gdqn.dqn.loading import load_model
+
+    folder = agent.path.parent
+    if agent.path.suffix == ".pt" and agent.metadata:  # One checkpoint holds every behaviour.
+        folder = run_folder.best_model(folder, agent.metadata.behavior).parent
+    saved = run_folder.snapshots(folder)
+    if not saved:
+        raise GdqnError(
+            f"There are no snapshots in {folder}. Give the folder of a run that has some: they "
+            "start at 10,000 steps, unless it was trained with snapshots: false."
+        )
+    if min(saved) > steps:
+        listed = ", ".join(map(str, sorted(saved)))
+        raise GdqnError(f"There is no snapshot that early. Give --at one of: {listed}.")
+    nearest = max(mark for mark in saved if mark <= steps)
+    note(f"Using the snapshot at {nearest:,} steps: {saved[nearest]}")
+    return load_model(saved[nearest])
 
 
 def _destination(out: Path, kind: Format) -> Path:
