@@ -1,4 +1,4 @@
-"""Ctrl+C, Ctrl+Break, SIGTERM and SIGHUP raise KeyboardInterrupt, but never inside a `held` block."""
+"""Ctrl+C and the other signals to stop raise KeyboardInterrupt, but never in a `held` block."""
 
 import signal
 from collections.abc import Iterator
