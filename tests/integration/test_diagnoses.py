@@ -5,6 +5,7 @@ import pytest
 
 from conftest import game_flags
 from gdqn import load_model, paths
+from gdqn.inspector.footage import Footage
 from handmade import linear_model
 from support import layout_of, save_model
 
@@ -13,6 +14,12 @@ pytest_plugins = ["browsing"]
 HIGHWAY = paths.MODELS / "highway" / "best_model.zip"
 LEFT, RIGHT, UP, DOWN, WAIT = range(5)
 ORCHARD = layout_of({"act": {"size": 2, "action_type": "discrete", "names": ["walk", "pick"]}})
+
+
+@pytest.fixture(autouse=True)
+def _no_footage(monkeypatch):
+    """No finding depends on it, and it would start each game a second time."""
+    monkeypatch.setattr("gdqn.inspector.footage.shoot", lambda *_: Footage())
 
 
 @pytest.fixture

@@ -48,7 +48,6 @@ func train_stop_resume_and_use():
 	await _press_and_wait("Use")
 	_report("used")
 	_press("Inspect")
-	_part("Behaviors").index_pressed.emit(1)
 	await _until(func(): return not _dock.activity)
 	_report("inspected")
 

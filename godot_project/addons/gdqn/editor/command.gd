@@ -66,12 +66,8 @@ func stop() -> void:
 
 func _finish() -> void:
 	if not _seen.has("start"):
-		_complain(
-			(
-				"%s did not start gdqn. Install or update gdqn there, or locate another copy."
-				% _program
-			)
-		)
+		var remedy := "Install or update gdqn there, or locate another copy."
+		_complain("%s did not start gdqn. %s" % [_program, remedy])
 	elif not _seen.has("end"):
 		_complain("gdqn was ended from outside, perhaps for lack of memory. Resume carries on.")
 	elif not (is_stopping or _seen.has("result") or _seen.has("error")):

@@ -24,7 +24,6 @@ var _locator: EditorFileDialog
 @onready var _jobs: Jobs = %Jobs
 @onready var _options: Options = %Options
 @onready var _view: RunView = %RunView
-@onready var _behaviors: PopupMenu = %Behaviors
 
 
 func open(undo: EditorUndoRedoManager) -> void:
@@ -36,10 +35,9 @@ func open(undo: EditorUndoRedoManager) -> void:
 	%Train.pressed.connect(_jobs.train.bind(false))
 	%Stop.pressed.connect(_jobs.stop)
 	%Resume.pressed.connect(_jobs.train.bind(true))
-	%Inspect.pressed.connect(_choose_behavior)
+	%Inspect.pressed.connect(_jobs.inspect)
 	%Use.pressed.connect(_jobs.use_agent.bind(undo))
 	%Locate.pressed.connect(_locate)
-	_behaviors.index_pressed.connect(func(n: int) -> void: _jobs.inspect(_jobs.behaviors()[n]))
 	_jobs.changed.connect(_show_activity)
 	_jobs.program_missing.connect(_show_in_middle.bind(%Missing))
 	_options.scene_picked.connect(_on_scene_picked)
@@ -75,10 +73,11 @@ func _show_activity(doing: String) -> void:
 		button.disabled = not can_start
 	for button: Button in [%Resume, %Inspect, %Use]:
 		button.disabled = not (can_start and _options.runs.has_run())
-	%Stop.disabled = activity in ["", "Stopping"]
+	var is_working := activity not in ["", "Stopping"]
+	%Stop.disabled = not is_working
 	%Activity.text = activity + "…" if activity else ""
 	_options.set_locked(activity != "")
-	if activity not in ["", "Stopping"]:
+	if is_working:
 		# A check's findings get the whole width.
 		_show_in_middle(null if activity == "Checking" else _view)
 
@@ -97,16 +96,6 @@ func _show_at_rest() -> void:
 		_show_in_middle(%Missing)
 	else:
 		_show_in_middle(_view if has_run else null)
-
-
-func _choose_behavior() -> void:
-	if _jobs.behaviors().size() == 1:
-		_jobs.inspect("")
-		return
-	_behaviors.clear()
-	for behavior: String in _jobs.behaviors():
-		_behaviors.add_item(behavior)
-	_behaviors.popup(Rect2i(%Inspect.get_screen_position(), Vector2i.ZERO))
 
 
 func _locate() -> void:

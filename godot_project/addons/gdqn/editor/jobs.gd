@@ -46,12 +46,11 @@ func train(resumes: bool) -> void:
 	changed.emit("")
 
 
-## [param behavior] is empty in a game that has only one.
-func inspect(behavior: String) -> void:
+func inspect() -> void:
 	_begin("Inspecting")
 	var page := _options.runs.folder.path_join("inspector.html")
 	var arguments := ["inspect", _options.runs.latest_run(), "--html", page]
-	arguments += _options.game_arguments() + _choosing(behavior)
+	arguments += _options.game_arguments()
 	if await _settle_best_model() and await _run(arguments):
 		_messages.say("The page opens in your browser.", GOOD)
 		OS.shell_open(page)
@@ -79,7 +78,7 @@ func stop() -> void:
 
 
 ## The names of the latest run's behaviours. A lone one needs none.
-func behaviors() -> Array:
+func _behaviors() -> Array:
 	var names: Array = _options.runs.recall("behaviors", [])
 	return names if names.size() > 1 else [""]
 
@@ -123,10 +122,13 @@ func _write_policies() -> Array[String]:
 	var policies: Array[String] = []
 	if not await _settle_best_model():
 		return []
-	for behavior: String in behaviors():
+	for behavior: String in _behaviors():
 		policies.append(PlayerSetup.policy_path(runs.scene, behavior))
-		var out := ["--out", ProjectSettings.globalize_path(policies[-1])]
-		if not await _run(["export-model", runs.latest_run()] + out + _choosing(behavior)):
+		var out := ProjectSettings.globalize_path(policies[-1])
+		var arguments := ["export-model", runs.latest_run(), "--out", out]
+		if behavior:
+			arguments.append("--behavior=" + behavior)
+		if not await _run(arguments):
 			return []
 	return policies
 
@@ -159,7 +161,3 @@ func _on_event(event: Dictionary) -> void:
 		_options.runs.note_training(event, _command.events.path)
 	elif event["event"] == "saved":
 		_messages.say("The run is saved in %s." % ProjectSettings.localize_path(event["run_dir"]))
-
-
-func _choosing(behavior: String) -> Array:
-	return ["--behavior=" + behavior] if behavior else []

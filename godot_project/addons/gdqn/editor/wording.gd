@@ -11,7 +11,9 @@ static func count(value: float) -> String:
 	if value >= 1e4:
 		return "%d k" % roundi(value / 1e3)
 	var whole := roundi(value)
-	return str(whole) if whole < 1000 else "%d,%03d" % [floori(whole / 1000.0), whole % 1000]
+	if whole < 1000:
+		return str(whole)
+	return "%d,%03d" % [floori(whole / 1000.0), whole % 1000]
 
 
 static func share(value: Variant) -> String:
@@ -36,4 +38,6 @@ static func duration(seconds: Variant) -> String:
 		return UNKNOWN
 	if seconds < 100:
 		return "%d s" % roundi(seconds)
-	return "%d min" % roundi(seconds / 60) if seconds < 6000 else "%.1f h" % (seconds / 3600)
+	if seconds < 100 * 60:
+		return "%d min" % roundi(seconds / 60)
+	return "%.1f h" % (seconds / 3600)
