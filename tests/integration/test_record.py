@@ -137,3 +137,16 @@ def test_connect_four_waits_for_a_legal_move(tmp_path, display, own_cache):
     assert episode.choices[0, 0] >= 3
     assert np.take_along_axis(episode.masks, episode.choices, axis=1).all()
     assert episode.rewards[-1] == {"won": 1, "draw": 0, "lost": -1}[episode.info["outcome"]]
+
+
+def test_a_godot_rl_agents_game_tells_what_the_person_does(gdqn, display, probe_binary):
+    game = game_flags(probe_binary, "headless", "agent=teacher")
+    result = gdqn("record", *game, "--agent", 2, "--episodes", 5)
+    assert (result["player"], result["episodes"], result["success_rate"]) == ("person", 5, 1)
+    for episode in episodes_in("play.demos"):
+        cells, flags = episode.observations.T
+        assert (episode.choices[:, 0] == 1 + np.sign(flags - cells)).all()
+    with pytest.raises(GdqnError, match="needs a set_action"):
+        gdqn("record", *game_flags(probe_binary, "headless", "agent=walker"))
+    with pytest.raises(GdqnError, match="Add GdqnInputAction nodes"):
+        gdqn("record", *game_flags(probe_binary, "headless", "agent=walker", "link=gdqn"))
