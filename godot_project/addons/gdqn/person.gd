@@ -76,8 +76,11 @@ func _own_action() -> Variant:
 	return _agent.get_action()
 
 
+## A pause menu is no part of an episode, so there is none until the game goes on.
 func _pressed_action() -> Dictionary:
 	var action := {}
+	if not _agent.can_process():
+		return action
 	for input_action in _input_actions():
 		_last_choices[input_action] = _choice_of(input_action)
 		action[input_action.key] = _last_choices[input_action]

@@ -56,7 +56,7 @@ func set_seed(value: int) -> void:
 
 
 func reset() -> void:
-	if levels and levels[get_parameter("level")] != level:
+	if levels.size() > 1 and levels[get_parameter("level")] != level:
 		level = levels[get_parameter("level")]
 		arena.change_level(level)
 	arena.reset()
