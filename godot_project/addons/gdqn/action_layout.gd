@@ -88,8 +88,9 @@ func choice_names() -> PackedStringArray:
 	for index in _keys.size():
 		var key := _keys[index]
 		var given: Array = Array(space[key].get("names", []))
-		for choice in _size_of(space[key]) if _axes[index] == 0 else 0:
-			names.append("%s=%s" % [key, given[choice] if choice < given.size() else choice])
+		if _axes[index] == 0:
+			for choice in _size_of(space[key]):
+				names.append("%s=%s" % [key, given[choice] if choice < given.size() else choice])
 		for axis in _axes[index]:
 			var title := key if _axes[index] == 1 else "%s[%d]" % [key, axis]
 			for choice in _bins:

@@ -46,7 +46,7 @@ func choose() -> Dictionary:
 		return {}
 	q_values = _policy.network.q_values(_remember(inputs) if _policy.history else inputs)
 	if legal:
-		_strike_out(legal)
+		_apply_mask(legal)
 	outputs.clear()
 	_head_choices = PackedInt32Array()
 	var first := 0
@@ -81,7 +81,7 @@ func _legal(observation: Dictionary) -> PackedFloat32Array:
 	return legal
 
 
-func _strike_out(legal: PackedFloat32Array) -> void:
+func _apply_mask(legal: PackedFloat32Array) -> void:
 	var starts := _policy.actions.starts
 	for output in q_values.size():
 		if not _policy.is_joint:

@@ -22,8 +22,9 @@ func due(frames: int) -> Array[GdqnSeat]:
 	var is_anyone_playing := false
 	for seat in _roster.seats:
 		# Only gdqn's controller has reset by the time that it is done.
-		var can_end_now := _frames_left <= 0 or seat.agent is GdqnAIController
-		if seat.is_playing and can_end_now and seat.can_end and seat.agent.get_done():
+		var may_end_now := _frames_left <= 0 or seat.agent is GdqnAIController
+		var is_running := seat.is_playing and seat.can_end
+		if is_running and may_end_now and seat.agent.get_done():
 			_roster.end(seat)
 			ended_now.append(seat)
 		is_anyone_playing = is_anyone_playing or seat.is_playing

@@ -6,6 +6,8 @@ extends RefCounted
 const PACKED := 0
 ## In place of a choice: the trainer needs nothing more from this agent until the next reset.
 const REST := -1
+## JSON is padded with this byte, so that the next block's numbers are aligned.
+const SPACE := 32
 
 ## Why the last frame could not be made; empty when it could.
 var problem := ""
@@ -80,7 +82,7 @@ func _block(
 		text["reports"] = _reports(seats, endings)
 	var json := JSON.stringify(text, "", false).to_utf8_buffer()
 	while json.size() % 4:
-		json.append(32)
+		json.append(SPACE)
 	var header := PackedInt32Array([ids.size(), rewards.size() + rows.size(), json.size()])
 	return (header + ids).to_byte_array() + (rewards + rows).to_byte_array() + json
 
@@ -108,13 +110,9 @@ func _add_observation(
 	var inputs := layout.flatten(observation)
 	rows.append_array(inputs)
 	if inputs.size() != layout.width and not problem:
-		problem = (
-			(
-				"Agent %d sent %d observation values but declared %d. "
-				% [id, inputs.size(), layout.width]
-			)
-			+ "Make get_obs() return the same keys and sizes on every step."
-		)
+		var cause := "Agent %d sent %d observation values but declared %d. "
+		var remedy := "Make get_obs() return the same keys and sizes on every step."
+		problem = cause % [id, inputs.size(), layout.width] + remedy
 
 
 func _add_mask(actions: GdqnActionLayout, listed: Dictionary, rows: PackedFloat32Array) -> void:

@@ -68,9 +68,8 @@ func misfit_of(agent: Node) -> String:
 	if not misfit:
 		return ""
 	var complaint := "%s does not fit the agent '%s'. It was trained on %s, and the agent has %s. "
-	return (
-		complaint % ([_name, agent.name] + misfit) + "Pick this game's policy, or train a new one."
-	)
+	var remedy := "Pick this game's policy, or train a new one."
+	return complaint % ([_name, agent.name] + misfit) + remedy
 
 
 ## One value per output, with no mask applied. Empty, with [member problem] set, for an
@@ -102,7 +101,7 @@ func action(index: int) -> Dictionary:
 	return joint_actions[index].duplicate(true)
 
 
-## The trained and the found side of a difference, or nothing.
+## What the policy was trained on and what the agent has, if they differ. Otherwise empty.
 func _observation_misfit(layout: GdqnObservationLayout) -> Array:
 	var found := {}
 	for key: String in layout.keys():

@@ -40,7 +40,10 @@ var network: GdqnQNetwork
 
 func _init(path: String) -> void:
 	problem = _parse(path)
-	if not problem and not (_has_fields() and _build_network() and _has_actions()):
+	if problem:
+		return
+	var is_whole := _has_fields() and _build_network() and _has_actions()
+	if not is_whole:
 		problem = DAMAGED
 
 

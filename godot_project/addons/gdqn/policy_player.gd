@@ -24,7 +24,7 @@ const WHOLE_PERIOD := 1 << 20
 ## Read when the scene starts. Turn it off to train from the editor through a Sync node.
 @export var enabled := true
 ## The agents to drive. Leave it empty for the AGENT group's agents of the policy's behaviour,
-## less those set to a human mode and those that another player lists or keeps frozen.
+## except those set to a human mode and those that another player lists or keeps frozen.
 @export var agents: Array[Node] = []
 ## Keeps its agents frozen on this policy while a trainer trains the others.
 @export var plays_in_training := false
@@ -46,15 +46,16 @@ var _clock: RefCounted
 var _actors := {}
 var _difficulty := GdqnDifficulty.new()
 var _frames_to_turn := 0
-var _overlay: GdqnQOverlay
-var _drawn_sensors: Array[GdqnSensor] = []
+var _display: GdqnPolicyDisplay
 ## Whether a Sync node trains the other agents.
 var _is_beside_sync := false
 
 
 func _enter_tree() -> void:
 	var has_trainer := GdqnArguments.are_from_trainer() or GdqnSession.current != null
-	if policy or not enabled or (has_trainer and not plays_in_training):
+	var leaves_play_to_trainer := has_trainer and not plays_in_training
+	var has_entered_before := policy != null
+	if has_entered_before or leaves_play_to_trainer or not enabled:
 		return
 	policy = GdqnPolicy.new(policy_file)
 	if policy_file.is_empty():
@@ -69,6 +70,11 @@ func _enter_tree() -> void:
 	_roster = GdqnRoster.new(get_tree(), action_repeat, _driven)
 	_roster.seated.connect(_on_seated)
 	_roster.dismissed.connect(func(seat: GdqnSeat) -> void: _actors.erase(seat))
+	_start_clock(sync, has_trainer)
+
+
+## Sets what makes the agents decide: this node's frames, or those of a Sync node.
+func _start_clock(sync: Node, has_trainer: bool) -> void:
 	_clock = _roster
 	if sync:
 		_clock = GdqnLockStep.new(_roster, action_repeat)
@@ -87,12 +93,8 @@ func _enter_tree() -> void:
 func _ready() -> void:
 	if not _is_playing:
 		return
-	_overlay = GdqnQOverlay.new()
-	_overlay.visible = false
-	_overlay.corner = overlay_corner
-	var layer := CanvasLayer.new()
-	layer.add_child(_overlay)
-	add_child(layer)
+	_display = GdqnPolicyDisplay.new(overlay_corner)
+	add_child(_display)
 	if policy.problem:
 		_fail(policy.problem)
 
@@ -101,7 +103,7 @@ func _physics_process(_delta: float) -> void:
 	_tick()
 
 
-## Makes one decision for every agent, but for one whose [code]needs_decision()[/code] is false.
+## Makes one decision for every agent, unless its [code]needs_decision()[/code] is false.
 func step() -> void:
 	_decide(WHOLE_PERIOD)
 
@@ -109,9 +111,8 @@ func step() -> void:
 ## Makes no more decisions. A person can then play the characters that read a [GdqnInput].
 func stop() -> void:
 	_is_playing = false
-	if _overlay:
-		_overlay.hide()
-	_draw_sensors_of(null)
+	if _display:
+		_display.show_nothing()
 	for seat: GdqnSeat in _actors:
 		if seat.is_present() and seat.agent is GdqnAIController:
 			seat.agent.get_gdqn_rig().input.is_driven = false
@@ -119,7 +120,9 @@ func stop() -> void:
 
 ## Plays on after [method stop], from wherever the agents are now.
 func resume() -> void:
-	if _is_playing or policy == null or policy.problem or _roster.problem:
+	if _is_playing or policy == null:
+		return
+	if policy.problem or _roster.problem:
 		return
 	_is_playing = true
 	for seat in _roster.seats:
@@ -218,22 +221,12 @@ func _choose(seat: GdqnSeat) -> Dictionary:
 		return action
 	seat.take_reward()
 	if seat == _roster.seats[0]:
-		_overlay.visible = show_overlay
-		_draw_sensors_of(seat.agent if show_overlay else null)
 		if show_overlay:
-			_overlay.show_choice(policy, actor, not seat.is_playing)
+			_display.show_choice(seat.agent, policy, actor, not seat.is_playing)
+		else:
+			_display.show_nothing()
 	decided.emit(seat.agent, actor.q_values, actor.outputs[0] if policy.is_joint else -1)
 	return action
-
-
-func _draw_sensors_of(agent: Node) -> void:
-	var sensors: Array[GdqnSensor] = []
-	if agent is GdqnAIController:
-		sensors = agent.get_gdqn_rig().sensors().duplicate()
-	for sensor: Variant in _drawn_sensors + sensors:
-		if is_instance_valid(sensor):
-			sensor.is_drawn = sensor in sensors
-	_drawn_sensors = sensors
 
 
 func _driven() -> Array:
@@ -241,11 +234,12 @@ func _driven() -> Array:
 		return agents.filter(
 			func(agent: Variant) -> bool: return is_instance_valid(agent) and agent.is_inside_tree()
 		)
-	return GdqnCopies.tree_of(self).get_nodes_in_group(GdqnAgentGroup.GROUP).filter(
-		func(agent: Node) -> bool:
-			var is_human := GdqnStockSync.mode_of(agent) in ["HUMAN", "RECORD_EXPERT_DEMOS"]
-			return (_is_beside_sync or not is_human) and drives(agent)
-	)
+	var found := []
+	for agent: Node in GdqnCopies.tree_of(self).get_nodes_in_group(GdqnAgentGroup.GROUP):
+		var is_human := GdqnStockSync.mode_of(agent) in ["HUMAN", "RECORD_EXPERT_DEMOS"]
+		if (_is_beside_sync or not is_human) and drives(agent):
+			found.append(agent)
+	return found
 
 
 func _keep_from_sync(node: Node) -> void:

@@ -23,7 +23,7 @@ func _init(activation := "relu") -> void:
 	_is_relu = activation == "relu"
 
 
-## From now on, the first layer gets each input clamped to these, less its [param low].
+## From now on, the first layer gets each input clamped to these, minus its [param low].
 func clip_inputs(low: PackedFloat32Array, high: PackedFloat32Array) -> void:
 	_low = _in_fours(low)
 	_high = _in_fours(high)
@@ -89,7 +89,7 @@ static func greedy(values: PackedFloat32Array) -> int:
 ## Padded with zeros.
 static func _in_fours(numbers: PackedFloat32Array) -> PackedVector4Array:
 	var padded := numbers.duplicate()
-	padded.resize((numbers.size() + 3) & ~3)
+	padded.resize(4 * ceili(numbers.size() / 4.0))
 	var fours := PackedVector4Array()
 	for at in range(0, padded.size(), 4):
 		fours.append(Vector4(padded[at], padded[at + 1], padded[at + 2], padded[at + 3]))

@@ -8,6 +8,7 @@ const WIDTH := 264.0
 const ROW_HEIGHT := 26.0
 const CHART_HEIGHT := 48.0
 const FONT_SIZE := 16
+const AXIS_SHRINK := 0.98
 const TEXT := Color("eef3fa")
 const DIM := Color("9fb0c6")
 const GREEDY := Color("ffd23f")
@@ -19,7 +20,8 @@ var _q_values := PackedFloat32Array()
 ## The indices of the highlighted values: one for each branch.
 var _chosen := PackedInt32Array()
 ## The bars' axis. It widens at once and narrows slowly, so that bars compare from step to step.
-var _axis := Vector2.ZERO
+var _axis_low := 0.0
+var _axis_high := 0.0
 var _panel := StyleBoxFlat.new()
 var _chart := GdqnSparkline.new()
 
@@ -50,7 +52,8 @@ func show_choice(policy: GdqnPolicy, actor: GdqnActor, is_first: bool) -> void:
 func clear() -> void:
 	_q_values = PackedFloat32Array()
 	_chosen = PackedInt32Array()
-	_axis = Vector2.ZERO
+	_axis_low = 0.0
+	_axis_high = 0.0
 	_chart.clear()
 	queue_redraw()
 
@@ -81,9 +84,9 @@ func _show(
 	_q_values = q_values
 	_chosen = chosen
 	var best := q_values[GdqnQNetwork.greedy(q_values)]
-	_axis *= 0.98
 	var worst: float = Array(q_values).filter(is_finite).min()
-	_axis = Vector2(minf(_axis.x, worst), maxf(_axis.y, best))
+	_axis_low = minf(_axis_low * AXIS_SHRINK, worst)
+	_axis_high = maxf(_axis_high * AXIS_SHRINK, best)
 	var rows := maxi(mini(q_values.size(), MAX_BARS), chosen.size())
 	_chart.add(best, is_first)
 	_chart.position = Vector2(MARGIN, 78 + ROW_HEIGHT * rows)
@@ -117,22 +120,26 @@ func _draw_bar(top: float, action: int, is_greedy: bool, name_width: float) -> v
 	# A long name, as of a joint action, stands above a thin bar instead of beside a thick one.
 	var is_long := name_width > 80
 	var left := MARGIN if is_long else MARGIN + name_width
-	var high := maxf(_axis.y, _axis.x + 1e-6)
-	var zero := remap(0.0, _axis.x, high, left, right)
-	var tip := remap(value, _axis.x, high, left, right)
-	var band := Vector2(top + 22, 3) if is_long else Vector2(top + 5, 16)
-	var color := GREEDY if is_greedy else (POSITIVE if value >= 0 else NEGATIVE)
+	var track := Rect2(left, top + 5, right - left, 16)
+	if is_long:
+		track = Rect2(left, top + 22, right - left, 3)
 	if is_greedy:
 		draw_rect(Rect2(0, top, WIDTH, ROW_HEIGHT), Color(GREEDY, 0.13))
-		draw_colored_polygon(
-			[Vector2(3, top + 7), Vector2(11, top + 13), Vector2(3, top + 19)], GREEDY
-		)
-	draw_rect(Rect2(left, band.x, right - left, band.y), Color(1, 1, 1, 0.06))
-	draw_rect(Rect2(zero, band.x, tip - zero, band.y).abs(), color)
-	draw_rect(Rect2(zero - 0.5, band.x - 2, 1, band.y + 4), DIM)
-	_draw_pair(
-		top + (16 if is_long else 19), _names[action], "%.2f" % value, GREEDY if is_greedy else TEXT
-	)
+		var pointer := [Vector2(3, top + 7), Vector2(11, top + 13), Vector2(3, top + 19)]
+		draw_colored_polygon(pointer, GREEDY)
+	var sign_color := POSITIVE if value >= 0 else NEGATIVE
+	_draw_track(track, value, GREEDY if is_greedy else sign_color)
+	var baseline := top + (16 if is_long else 19)
+	_draw_pair(baseline, _names[action], "%.2f" % value, GREEDY if is_greedy else TEXT)
+
+
+func _draw_track(track: Rect2, value: float, color: Color) -> void:
+	var high := maxf(_axis_high, _axis_low + 1e-6)
+	var zero := remap(0.0, _axis_low, high, track.position.x, track.end.x)
+	var tip := remap(value, _axis_low, high, track.position.x, track.end.x)
+	draw_rect(track, Color(1, 1, 1, 0.06))
+	draw_rect(Rect2(zero, track.position.y, tip - zero, track.size.y).abs(), color)
+	draw_rect(Rect2(zero - 0.5, track.position.y - 2, 1, track.size.y + 4), DIM)
 
 
 func _draw_pair(baseline: float, left: String, right: String, color: Color) -> void:

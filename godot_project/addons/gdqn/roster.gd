@@ -17,8 +17,9 @@ var _action_repeat: int
 var _find_agents: Callable
 var _has_changed := true
 var _group_size := 0
-## Sets of [GdqnCopyTree]: where the scene is being replaced, and where it has ended an episode.
+## The set of [GdqnCopyTree] whose scene is being replaced.
 var _leaving := {}
+## The set of those in whose current scene an episode has ended.
 var _with_ending := {}
 var _just_ended: Array[GdqnSeat] = []
 
@@ -124,7 +125,8 @@ func _seat(agent: Node) -> void:
 	seated.emit(seat)
 
 
-## Leaving is the ending of an agent that has had none, unless the scene left for another's.
+## Leaving the game ends an agent's episode. That is not scored if the agent has ended episodes
+## by itself before, or if another agent's ending made the scene reload.
 func _dismiss(seat: GdqnSeat) -> void:
 	var has_own_ending := seat.parting_info != null
 	var info: Dictionary = seat.parting_info if has_own_ending else {"outcome": "removed"}

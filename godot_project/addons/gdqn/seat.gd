@@ -53,10 +53,15 @@ func is_present() -> bool:
 func advance(frames: int, is_frame_start: bool) -> bool:
 	frames_left -= frames
 	# A Godot RL Agents game resets a frame after it asks to. One that never does still decides.
-	if resets_later and not is_playing and frames_left > -period and agent.needs_reset:
-		return false
+	if resets_later and not is_playing:
+		var has_waited_a_period := frames_left <= -period
+		if agent.needs_reset and not has_waited_a_period:
+			return false
 	if decides_on_demand:
-		return not (is_frame_start and is_playing) and agent.needs_decision()
+		# As a frame starts, only a new episode may ask for a decision.
+		if is_frame_start and is_playing:
+			return false
+		return agent.needs_decision()
 	return frames_left <= 0
 
 

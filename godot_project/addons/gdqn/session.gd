@@ -35,8 +35,7 @@ var _action_repeat: int
 ## The roster, or a [GdqnLockStep] over it.
 var _clock: RefCounted
 var _restarts: GdqnRestarts
-var _packed: GdqnPackedReplies
-var _json: GdqnJsonReplies
+var _replies: GdqnReplies
 ## Null unless a person is being recorded.
 var _person: GdqnPerson
 ## The type of the reply that the trainer waits for, else empty.
@@ -44,7 +43,6 @@ var _pending := ""
 var _frames_waited := 0
 var _is_resetting := false
 var _has_new_parameters := false
-var _has_camera := false
 var _is_open := true
 var _is_headless := DisplayServer.get_name() == "headless"
 
@@ -99,14 +97,18 @@ func _serve_frame(frames: int) -> void:
 		return
 	while _is_open:
 		_serve_request()
-		if _pending == "step" or (_pending and not _reply(0)):
+		if _pending == "step":
+			return
+		if _pending and not _reply(0):
 			return
 
 
 func _serve_turns() -> void:
 	var deadline := Time.get_ticks_usec() + FRAME_BUDGET_USEC
 	var is_new_frame := true
-	while _is_open and (not _pending or _reply(0, is_new_frame)):
+	while _is_open:
+		if _pending and not _reply(0, is_new_frame):
+			return
 		is_new_frame = false
 		if not _is_headless and not _wire.wait(deadline):
 			return
@@ -118,7 +120,7 @@ func _serve_request() -> void:
 	var frame := _wire.receive()
 	_frames_waited = 0
 	if frame.size() >= 4 and frame.decode_s32(0) == GdqnPackedReplies.PACKED:
-		_packed.act(frame)
+		_replies.packed.act(frame)
 		_start_step()
 		return
 	var message := GdqnWire.parse(frame)
@@ -128,12 +130,13 @@ func _serve_request() -> void:
 		"reset":
 			_start_reset(message)
 		"action":
-			_json.act(message["action"])
+			_replies.json.act(message["action"])
 			_start_step()
 		"action_bins":
 			cast.set_action_bins(int(message["count"]))
 		"call":
-			_wire.send_json(GdqnCalls.returns(message, cast, _json.ordered(cast.roster.seats)))
+			var seats := _replies.json.ordered(cast.roster.seats)
+			_wire.send_json(GdqnCalls.returns(message, cast, seats))
 		"sketch":
 			_wire.send_json(GdqnCalls.sketches(message, cast))
 		"person":
@@ -164,8 +167,15 @@ func _start_reset(message: Dictionary) -> void:
 
 ## Sends the pending reply. False if the game must advance first.
 func _reply(frames: int, is_new_frame := true) -> bool:
-	if _pending in ["env_info", "person"]:
-		return _declare() if _pending == "env_info" else _answer_for_person()
+	match _pending:
+		"env_info":
+			return _declare()
+		"person":
+			return _answer_for_person()
+	return _reply_with_decisions(frames, is_new_frame)
+
+
+func _reply_with_decisions(frames: int, is_new_frame: bool) -> bool:
 	if _is_resetting:
 		if cast.is_resetting() and _frames_waited < maxi(_action_repeat, 1):
 			return false
@@ -180,7 +190,10 @@ func _reply(frames: int, is_new_frame := true) -> bool:
 	var may_change: bool = _is_headless and cast.roster.endings and not _about["independent_agents"]
 	if (may_change and not is_new_frame) or not _is_complete(due):
 		return false
-	_send_decisions(due, cast.roster.take_endings())
+	var problem := _replies.send(_pending, due, cast.roster.take_endings())
+	if problem:
+		return _fail(problem)
+	_pending = ""
 	return _is_open
 
 
@@ -196,31 +209,29 @@ func _declare() -> bool:
 		cast.preview(scene)
 	cast.is_declared = true
 	cast.set_seed(int(settings.get("env_seed", 0)))
-	for behavior in cast.behaviors:
-		_has_camera = _has_camera or (behavior.observations.has_camera and not _is_headless)
-	_json = GdqnJsonReplies.new(cast.behaviors)
-	if _request.get("version", 0) >= VERSION:
-		_packed = GdqnPackedReplies.new(cast.behaviors)
+	_replies = GdqnReplies.new(_wire, cast.behaviors, _request.get("version", 0) >= VERSION)
 	_about["version"] = VERSION
 	_about["abilities"] = ABILITIES
 	_about["views"] = VIEWS.filter(cast.has_agent_with)
 	_about["behaviors"] = cast.behaviors.map(
 		func(x: GdqnBehavior) -> Variant: return x.declaration()
 	)
-	_wire.send_json(_json.env_info().merged({"gdqn": _about}))
+	_wire.send_json(_replies.json.env_info().merged({"gdqn": _about}))
 	_pending = ""
 	return true
 
 
-## Whether [param due] makes a reply. If not for long, it restarts the scene or gives up.
+## Whether the agents in [param due] are enough for a reply. After a long wait in vain, it
+## restarts the scene or gives up.
 func _is_complete(due: Array[GdqnSeat]) -> bool:
 	_restarts.reload_empty_scenes()
 	if _clock == cast.roster:
 		# A person's episode is stored at once, even if the game now shows a last screen.
-		if due or cast.roster.is_all_resting() or (_person and cast.roster.endings):
+		var has_persons_ending := _person != null and not cast.roster.endings.is_empty()
+		if due or has_persons_ending or cast.roster.is_all_resting():
 			return true
 	elif due:
-		var row := _json.ordered(due)
+		var row := _replies.json.ordered(due)
 		if due.size() == row.size() and null not in row:
 			return true
 		if _frames_waited > SPAWN_PATIENCE:
@@ -228,20 +239,6 @@ func _is_complete(due: Array[GdqnSeat]) -> bool:
 	if _frames_waited > DECISION_PATIENCE:
 		_fail("No agent has needed a decision for ten minutes of play. Check needs_decision().")
 	return false
-
-
-func _send_decisions(due: Array[GdqnSeat], endings: Array[GdqnEnding]) -> void:
-	if _has_camera and not DisplayServer.window_can_draw():
-		RenderingServer.force_draw(false)  # A system may stop drawing a window that is hidden.
-	if _packed == null:
-		_wire.send_json(_json.message(_pending, due, endings))
-	else:
-		var frame := _packed.frame(due, endings)
-		if _packed.problem:
-			_fail(_packed.problem)
-			return
-		_wire.send(frame)
-	_pending = ""
 
 
 func _answer_for_person() -> bool:
@@ -260,7 +257,7 @@ func _is_refused(problem: String) -> bool:
 	return not problem.is_empty()
 
 
-## Always false.
+## Tells the trainer why the game cannot go on, and quits. It returns false, as no reply is made.
 func _fail(message: String) -> bool:
 	_wire.send_json(GdqnWire.error(message))
 	if _request.is_empty():

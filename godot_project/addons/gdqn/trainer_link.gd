@@ -16,6 +16,7 @@ signal trainer_arrived(settings: Dictionary)
 signal parameters_asked(values: Dictionary)
 
 const RETRY_MSEC := 250
+const GIVE_UP_MSEC := 5_000
 ## The group of every [GdqnPolicyPlayer] that is playing.
 const PLAYERS := &"gdqn_policy_players"
 
@@ -91,20 +92,14 @@ func _process(_delta: float) -> void:
 	if is_training():
 		set_process(false)
 		return
-	if (
-		self != _links[0]
-		or not (is_launched_by_trainer() or listen_in_editor and _runs_from_editor)
-	):
+	var is_wanted := is_launched_by_trainer() or (listen_in_editor and _runs_from_editor)
+	if self != _links[0] or not is_wanted:
 		return
 	var status := _wire.status()
 	if status == StreamPeerTCP.STATUS_CONNECTED:
 		_greet()
 	elif status != StreamPeerTCP.STATUS_CONNECTING and Time.get_ticks_msec() >= _next_dial_msec:
-		if is_launched_by_trainer() and _next_dial_msec > 20 * RETRY_MSEC:
-			printerr("No trainer listens on port %d. Start the game with `gdqn train`." % port)
-			get_tree().quit(1)
-		_next_dial_msec = Time.get_ticks_msec() + RETRY_MSEC
-		_wire.dial(port)
+		_dial()
 
 
 ## The link of the scene that [param node] is in; null if there is none.
@@ -159,14 +154,23 @@ func profile() -> Dictionary:
 	return facts.merged(about)
 
 
+func _dial() -> void:
+	if is_launched_by_trainer() and _next_dial_msec > GIVE_UP_MSEC:
+		printerr("No trainer listens on port %d. Start the game with `gdqn train`." % port)
+		get_tree().quit(1)
+	_next_dial_msec = Time.get_ticks_msec() + RETRY_MSEC
+	_wire.dial(port)
+
+
 func _greet() -> void:
 	_wire.send_without_delay()
 	var request: Dictionary = GdqnWire.parse(_wire.receive()).get("gdqn", {})
 	_orders = GdqnParameterOrders.new(self, request)
 	_refusal = _orders.problem
-	for link: GdqnTrainerLink in [] if _refusal else _links.duplicate():
-		link.declared.set_properties(GdqnParameters.drawn())
-		link.trainer_arrived.emit(_orders.settings)
+	if not _refusal:
+		for link: GdqnTrainerLink in _links.duplicate():
+			link.declared.set_properties(GdqnParameters.drawn())
+			link.trainer_arrived.emit(_orders.settings)
 	if _refusal:
 		_wire.receive()
 		_wire.send_json(GdqnWire.error(_refusal))

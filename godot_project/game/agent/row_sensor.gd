@@ -17,9 +17,6 @@ const ROW_PARTS: PackedStringArray = ["room_left", "room_right", "is_lane", "vel
 const REACH := 5.0
 ## Room r is observed as r / (|r| + SOFTNESS), which is finest where a hop is a close call.
 const SOFTNESS := 1.5
-## Entries of [member _hits] that hold from any origin, and from none.
-const NO_HITS := Vector4(-INF, INF, -INF, INF)
-const NOT_CAST := Vector4(0, 0, INF, -INF)
 
 var _arena: Arena
 var _space := RowSpace.shared()
@@ -29,11 +26,15 @@ var _rays := GdqnRaySensor.new(_space.direct_state(), REACH)
 var _rows: Array[Row] = []
 var _velocities := PackedFloat64Array()
 var _phases := PackedFloat64Array()
-## Where the row's last two rays hit (x, y), and the range of origins that would hit the same
-## (z to w). Nothing moves in a row's frame, so rays are cast again only when the origin leaves it.
-var _hits := PackedVector4Array()
+## Where each row's two rays last hit, in the row's frame. It is infinite after a miss.
+var _left_hits := PackedFloat64Array()
+var _right_hits := PackedFloat64Array()
+## The range of origins from which they would hit the same. Nothing moves in a row's frame, so
+## the rays are cast again only when their origin leaves it.
+var _lowest_origins := PackedFloat64Array()
+var _highest_origins := PackedFloat64Array()
 ## -1 if those rays started inside an obstacle, else 1.
-var _signs := PackedFloat32Array()
+var _signs := PackedFloat64Array()
 
 
 func _init(arena: Arena) -> void:
@@ -54,7 +55,7 @@ func observe(cell: Vector2i, time: int) -> PackedFloat32Array:
 		_take_board()
 	var level := _arena.level
 	var loop_length: float = level.loop_length
-	var last_row := _hits.size() - 1
+	var last_row := _rows.size() - 1
 	var last_column := level.columns - 1
 	var values := PackedFloat32Array()
 	values.resize(SIZE)
@@ -68,10 +69,9 @@ func observe(cell: Vector2i, time: int) -> PackedFloat32Array:
 		var x: float = cell.x
 		if velocity != 0.0:
 			x = fposmod(x - _phases[y] - velocity * (time + maxi(offset, 1) - 0.5), loop_length)
-		var hits := _hits[y]
-		if x < hits.z or x > hits.w:
-			hits = _cast(y, x)
-		var lengths := Vector2(x - hits.x, hits.y - x).minf(REACH) * _signs[y]
+		if x < _lowest_origins[y] or x > _highest_origins[y]:
+			_cast(y, x)
+		var lengths := Vector2(x - _left_hits[y], _right_hits[y] - x).minf(REACH) * _signs[y]
 		var needed := Level.PLAYER_RADIUS + absf(velocity) / 2.0
 		var left := lengths.x - needed
 		var right := lengths.y - needed
@@ -124,41 +124,48 @@ static func _side_danger(length: float, needed: float) -> float:
 
 ## The lengths of the rays to the left and to the right; negative from inside an obstacle.
 func _lengths(y: int, x: float) -> Vector2:
-	var hits := _hits[y]
-	if x < hits.z or x > hits.w:
-		hits = _cast(y, x)
-	return Vector2(x - hits.x, hits.y - x).minf(REACH) * _signs[y]
+	if x < _lowest_origins[y] or x > _highest_origins[y]:
+		_cast(y, x)
+	return Vector2(x - _left_hits[y], _right_hits[y] - x).minf(REACH) * _signs[y]
 
 
 func _take_board() -> void:
 	_rows = _arena.rows
-	if _hits.size() != _rows.size():
-		_velocities.resize(_rows.size())
-		_phases.resize(_rows.size())
-		_hits.resize(_rows.size())
-		_signs.resize(_rows.size())
+	if _signs.size() != _rows.size():
+		_make_room(_rows.size())
+	_left_hits.fill(-INF)
+	_right_hits.fill(INF)
+	_signs.fill(1.0)
 	for y in _rows.size():
 		var row := _rows[y]
 		_velocities[y] = row.velocity
 		_phases[y] = row.phase
-		_hits[y] = NO_HITS if row.edges.is_empty() else NOT_CAST
-		_signs[y] = 1.0
+		# In an empty row the rays miss from every origin. Any other row starts with no range.
+		var is_empty := row.edges.is_empty()
+		_lowest_origins[y] = -INF if is_empty else INF
+		_highest_origins[y] = INF if is_empty else -INF
 
 
-func _cast(y: int, x: float) -> Vector4:
+func _make_room(row_count: int) -> void:
+	_velocities.resize(row_count)
+	_phases.resize(row_count)
+	_left_hits.resize(row_count)
+	_right_hits.resize(row_count)
+	_lowest_origins.resize(row_count)
+	_highest_origins.resize(row_count)
+	_signs.resize(row_count)
+
+
+func _cast(y: int, x: float) -> void:
 	_space.place(_rows[y], x, REACH)
 	var origin := Vector2(x, 0.0)
-	var hits := Vector4(-INF, INF, x, x)
-	# Snapping drops the rounding, so that a hit does not depend on where it was cast from.
-	var length := _rays.distance(origin, Vector2.LEFT)
+	var left := _rays.distance(origin, Vector2.LEFT)
 	var is_inside := _rays.hit_normal.y < 0.0
-	if length < REACH:
-		hits.x = snappedf(x - length, Row.GRAIN)
-		hits.z = hits.x
-	length = _rays.distance(origin, Vector2.RIGHT)
-	if length < REACH:
-		hits.y = snappedf(x + length, Row.GRAIN)
-		hits.w = hits.y
-	_signs[y] = -1.0 if is_inside or _rays.hit_normal.y < 0.0 else 1.0
-	_hits[y] = hits
-	return hits
+	var right := _rays.distance(origin, Vector2.RIGHT)
+	is_inside = is_inside or _rays.hit_normal.y < 0.0
+	_signs[y] = -1.0 if is_inside else 1.0
+	# Snapping drops the rounding, so that a hit does not depend on where it was cast from.
+	_left_hits[y] = snappedf(x - left, Row.GRAIN) if left < REACH else -INF
+	_right_hits[y] = snappedf(x + right, Row.GRAIN) if right < REACH else INF
+	_lowest_origins[y] = _left_hits[y] if left < REACH else x
+	_highest_origins[y] = _right_hits[y] if right < REACH else x

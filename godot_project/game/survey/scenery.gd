@@ -45,9 +45,10 @@ static func vehicles(arena: Arena, time: int) -> Array:
 static func text(arena: Arena, on_board: Array) -> String:
 	var lines := PackedStringArray()
 	for row in arena.rows:
+		var ground := " . " if row.is_lane() else "   "
 		var line := ""
 		for x in arena.level.columns:
-			line += " ^ " if row.has_tree(x) else " . " if row.is_lane() else "   "
+			line += " ^ " if row.has_tree(x) else ground
 		lines.append(line)
 	lines[-1] = "=".repeat(lines[-1].length())
 	for vehicle: Array in on_board:

@@ -19,7 +19,9 @@ var _drift := {}
 func show_rays(rays: Array[Dictionary], rows: Array[Row]) -> void:
 	clear()
 	for ray in rays:
-		var color: Color = BLOCKED if ray["blocked"] else (CLEAR if ray["hit"] else MISS)
+		var color: Color = CLEAR if ray["hit"] else MISS
+		if ray["blocked"]:
+			color = BLOCKED
 		var from := Vector3(ray["from"], HEIGHT, -ray["row"])
 		var to := Vector3(ray["to"], HEIGHT, -ray["row"])
 		var shape := LowPoly.new()

@@ -76,7 +76,8 @@ def read_behaviors(env_info: dict[str, Any], action_bins: int) -> dict[str, Beha
         found = _grouped_agents(env_info, int(n_agents), action_bins)
     named: dict[str, Behavior] = {}
     for behavior in found:
-        named[_unused(behavior.declared_name, [name.casefold() for name in named])] = behavior
+        taken = [name.casefold() for name in named]
+        named[_unused_name(behavior.declared_name, taken)] = behavior
     return named
 
 
@@ -141,9 +142,13 @@ def _grouped_agents(env_info: dict[str, Any], n_agents: int, action_bins: int) -
     return [Behavior(name, layout, positions) for (name, layout), positions in groups.items()]
 
 
-def _unused(name: str, taken: Container[str]) -> str:
-    numbered = (f"{name}_{number}" for number in itertools.count(2))
-    return next(x for x in itertools.chain([name], numbered) if x.casefold() not in taken)
+def _unused_name(name: str, taken: Container[str]) -> str:
+    """`name`, else `name_2`, and so on. Names become folders, so letter case is ignored."""
+    candidate, number = name, 1
+    while candidate.casefold() in taken:
+        number += 1
+        candidate = f"{name}_{number}"
+    return candidate
 
 
 def _check_sizes(layout: Layout) -> None:
@@ -174,7 +179,8 @@ def _check_sizes(layout: Layout) -> None:
 
 def _observation_key(key: str, space: dict[str, Any]) -> ObservationKey:
     size = space["size"]
-    shape = [int(length) for length in (size if isinstance(size, list) else [size])]
+    lengths = size if isinstance(size, list) else [size]
+    shape = [int(length) for length in lengths]
     # In godot-rl, "2d" in a key marks a hex-encoded image.
     if "2d" in key and len(shape) == 3:
         channels_first = shape if shape[0] <= shape[2] else [shape[2], *shape[:2]]

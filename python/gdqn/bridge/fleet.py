@@ -16,7 +16,8 @@ from gdqn.bridge.game import Game
 from gdqn.bridge.game_log import GameLog
 from gdqn.bridge.layout import Layout
 from gdqn.bridge.numbering import Numbered
-from gdqn.bridge.options import GAME_KEYS, GameOptions
+from gdqn.bridge.option_checks import check_game_can_follow, check_one_game
+from gdqn.bridge.options import GameOptions
 from gdqn.bridge.parameters import check_names, read_parameters
 from gdqn.bridge.process import Program
 from gdqn.bridge.wire import WATCH_INTERVAL
@@ -55,7 +56,7 @@ class Fleet:
         self._owns_project = project is None
         self._godot, self._tell = godot, tell
         self._has_told_of_delay = False
-        _check_game_keys(options)
+        check_one_game(options)
         if options.project:
             self.project = project or open_project(options, godot, tell)
             self.program = Program(
@@ -83,7 +84,7 @@ class Fleet:
         return any(layout.cameras for layout in self.layouts.values())
 
     def again(self, prepare: Prepare | None = None) -> "Fleet":
-        """The same games, newly started. They tell only of script errors that these did not."""
+        """The same games, newly started. They report only the script errors that are new."""
 
         def tell(message: str) -> None:
             if "res://" in message and not any(error in message for error in self.log.errors()):
@@ -109,8 +110,9 @@ class Fleet:
         self.behaviors: dict[str, Behavior] = first.behaviors
         self.layouts = {name: behavior.layout for name, behavior in first.behaviors.items()}
         check(self.layouts)
-        self._check_options()
-        if self.program and self.program.screen is None and self.has_cameras:
+        check_game_can_follow(self.options, self.profile)
+        is_headless = self.program is not None and self.program.screen is None
+        if is_headless and self.has_cameras:  # A camera needs a window, so start again with one.
             _stop(self.games, 0)
             self._launch(cameras=True)
             self.games[0].connect(lock_step)
@@ -127,8 +129,9 @@ class Fleet:
             return waiting
         readable = select.select(wires, [], [], WATCH_INTERVAL if block else 0)[0]
         found = [index for index, wire in zip(waiting, wires, strict=True) if wire in readable]
-        # A game's own wait notices if it has died or frozen.
-        return found or (waiting[:1] if block else [])
+        if block and not found:
+            return waiting[:1]  # That game's own wait notices if it has died or frozen.
+        return found
 
     def call(self, method: str, *args: Any, agents: Sequence[int] | None = None) -> list[Any]:
         """Calls a GDScript method of the agents, numbered over all processes."""
@@ -220,19 +223,6 @@ class Fleet:
         check_names(parameters, self.profile)
         return parameters
 
-    def _check_options(self) -> None:
-        check_names(self.options.parameters, self.profile)
-        if (self.options.copies or 1) > 1 and not (self.project or self.profile.copies):
-            raise GdqnError(
-                "--copies needs --project, or a game with a GdqnCopies node. Leave it out."
-            )
-        for name in ("level", "rewards"):
-            if getattr(self.options, name) and name not in self.profile.parameters:
-                raise GdqnError(
-                    f"This game declares no parameter '{name}'. Leave it out; --game-arg passes "
-                    "arguments to a game."
-                )
-
     def _number_agents(self) -> None:
         counts = []
         for game in self.games:
@@ -264,16 +254,6 @@ def open_project(
     for warning in project.warnings():
         tell(warning)
     return project
-
-
-def _check_game_keys(options: GameOptions) -> None:
-    flags = sorted(f"--{key.replace('_', '-')}" for key in GAME_KEYS if getattr(options, key))
-    if len(flags) > 1:
-        raise GdqnError(f"{flags[0]} and {flags[1]} name two games. Leave one of them out.")
-    if options.editor and options.copies:
-        raise GdqnError(
-            "--copies cannot change the editor's game. Use --project, or add a GdqnCopies node."
-        )
 
 
 def has_display() -> bool:

@@ -55,9 +55,10 @@ class Game:
         self.first_agent = 0
         # In place of the options' parameters, from the next reset on.
         self.parameters: dict[str, Any] | None = None
-        # The type of the reply that the game is working on, and one that had to be read early.
-        self._awaited: str | None = None
-        self._unclaimed: dict[str, Decisions] | None = None
+        # The type of the reply that the game is working on.
+        self._pending_reply: str | None = None
+        # A reply that had to be read before `receive` was called, to make way for a question.
+        self._early_reply: dict[str, Decisions] | None = None
         self._has_stepped = False
         self.process: GameProcess | None = None
         has_window = program is not None and program.screen is not None
@@ -111,22 +112,22 @@ class Game:
         }
 
     def start_reset(self, seed: int | None) -> None:
-        if self._awaited:
+        if self._pending_reply:
             self.receive()
-        self._unclaimed = None
+        self._early_reply = None
         seeding = {} if seed is None else {"seed": seed, "first_agent": self.first_agent}
         changes = {} if self.parameters is None else {"parameters": self.parameters}
         self._send({"type": "reset", **seeding, **changes})
-        self._awaited = "reset"
+        self._pending_reply = "reset"
         for name, late_starts in self._late_starts.items():
             late_starts.reset(len(self.behaviors[name].positions))
 
     def receive(self) -> dict[str, Decisions]:
-        if self._unclaimed is not None:
-            reply, self._unclaimed = self._unclaimed, None
+        if self._early_reply is not None:
+            reply, self._early_reply = self._early_reply, None
             return reply
-        assert self._awaited
-        kind, self._awaited = self._awaited, None
+        assert self._pending_reply
+        kind, self._pending_reply = self._pending_reply, None
         if self.is_packed:
             reply = packed.read_packed(self._explained(self.wire.receive), self.behaviors)
         else:
@@ -150,7 +151,7 @@ class Game:
         else:
             frame = rows.action_message(choices, self.behaviors)
         self._explained(self.wire.send, frame)
-        self._awaited, self._has_stepped = "step", True
+        self._pending_reply, self._has_stepped = "step", True
 
     def call(self, method: str, *args: Any, agents: list[int] | None = None) -> list[Any]:
         """What a method of each agent returns. Only gdqn's link takes `args` and `agents`."""
@@ -172,8 +173,8 @@ class Game:
 
     def ask(self, message: dict[str, Any]) -> list[Any]:
         """What the game returns for a message that does not advance it."""
-        if self._awaited:
-            self._unclaimed = self.receive()
+        if self._pending_reply:
+            self._early_reply = self.receive()
         self._send(message)
         return list(self._receive("call")["returns"] or ())
 

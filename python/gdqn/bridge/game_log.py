@@ -44,7 +44,8 @@ class GameLog:
         for line in lines:
             with self._lock:
                 self._line_count += 1
-                (self._head if len(self._head) < KEPT_LINES else self._tail).append(line)
+                kept = self._head if len(self._head) < KEPT_LINES else self._tail
+                kept.append(line)
                 if not line[:1].isspace():
                     error = line if _ERROR.match(line) else ""
                     details = self._add_error(error) if error else None

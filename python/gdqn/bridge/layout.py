@@ -193,7 +193,9 @@ class Layout:
 def finest_bins(layouts: Iterable[Layout]) -> int:
     """One number for all of a game's behaviours."""
     continuous = [layout for layout in layouts if layout.axis_choices]
-    for bins in FINER_BINS if continuous else ():
+    if not continuous:
+        return FEWEST_BINS
+    for bins in FINER_BINS:
         if all(replace(x, action_bins=bins).n_actions <= MAX_FINE_ACTIONS for x in continuous):
             return bins
     return FEWEST_BINS

@@ -8,8 +8,9 @@ from gdqn.bridge.decisions import Decisions, Source
 class Numbered:
     """One of several sources, with its agents' numbers made unique within each behaviour.
 
-    The first agents are numbered process after process. Those that are spawned later take turns,
-    so no number depends on which game happened to answer first.
+    The first agents are numbered process after process. The numbers after those are dealt to the
+    processes in turn, for agents that spawn later. So no number depends on which game happened to
+    answer first.
     """
 
     def __init__(self, source: Source, index: int, counts: list[dict[str, int]]) -> None:

@@ -37,6 +37,10 @@ def usable_cores() -> int:
     return min(physical, allowed)
 
 
+def _absolute(path: Path) -> Path:
+    return paths.typed(path).absolute()
+
+
 def _given_rewards(rewards: Any) -> Any:
     if not isinstance(rewards, dict):
         return rewards
@@ -65,9 +69,7 @@ Bins = Annotated[
 class GameOptions(Settings):
     """docs/config.md describes each key."""
 
-    env_path: Annotated[Path, AfterValidator(lambda path: paths.typed(path).absolute())] | None = (
-        None
-    )
+    env_path: Annotated[Path, AfterValidator(_absolute)] | None = None
     project: Annotated[Path, AfterValidator(project_folder)] | None = None
     scene: Annotated[str, AfterValidator(_scene_in_project)] | None = None
     copies: int | None = Field(None, ge=1, le=MAX_COPIES)
@@ -112,7 +114,10 @@ class GameOptions(Settings):
 
     def process_count(self) -> int:
         """One game a core, unless told otherwise. The editor runs only one."""
-        return 1 if self.editor else min(self.n_parallel or min(usable_cores(), 8), self.n_envs)
+        if self.editor:
+            return 1
+        wanted = self.n_parallel or min(usable_cores(), 8)
+        return min(wanted, self.n_envs)
 
     def settings_for(self, process: int) -> dict[str, Any]:
         """What the handshake asks of one process of a game that has gdqn's trainer link."""

@@ -31,9 +31,10 @@ def read_rows(message: dict[str, Any], behaviors: dict[str, Behavior]) -> dict[s
             raise garbled(f"no '{key}' for each of its {n_agents} agents")
     reply = {}
     for name, behavior in behaviors.items():
-        sent, *others = ([values[n] for n in behavior.positions] for values in lists.values())
-        observations = read_observations(sent, behavior.layout, range(len(sent)))
-        reply[name] = read_row(behavior.layout, observations, *others)
+        layout, positions = behavior.layout, behavior.positions
+        own = {key: [values[n] for n in positions] for key, values in lists.items()}
+        observations = read_observations(own["obs"], layout, range(len(positions)))
+        reply[name] = read_row(layout, observations, own["reward"], own["done"], own["info"])
     return reply
 
 
@@ -60,11 +61,10 @@ def read_row(
 
 
 def action_message(choices: dict[str, np.ndarray], behaviors: dict[str, Behavior]) -> bytes:
-    actions = {
-        position: behavior.layout.action(row)
-        for name, behavior in behaviors.items()
-        for position, row in zip(behavior.positions, choices[name].tolist(), strict=True)
-    }
+    actions = {}
+    for name, behavior in behaviors.items():
+        for position, row in zip(behavior.positions, choices[name].tolist(), strict=True):
+            actions[position] = behavior.layout.action(row)
     return orjson.dumps({"type": "action", "action": [actions[n] for n in range(len(actions))]})
 
 

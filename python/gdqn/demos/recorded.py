@@ -68,7 +68,9 @@ class RecordedDemos:
     def names_in(self, layouts: Mapping[str, Layout], action_repeat: int | None) -> dict[str, str]:
         """What a game calls each of the file's behaviours. Raises if the file is not for it."""
         is_lone = len(layouts) == len(self.layouts) == 1
-        names = {own: next(iter(layouts)) if is_lone else own for own in self.layouts}
+        # With one behaviour on each side, the names need not match.
+        game_names = layouts if is_lone else self.layouts
+        names = dict(zip(self.layouts, game_names, strict=True))
         for own, name in names.items():
             if name not in layouts:
                 raise self._misfit(f"the behaviour '{own}'", f"the behaviours {', '.join(layouts)}")

@@ -8,6 +8,7 @@ from rich.console import RenderableType
 from rich.table import Column, Table
 from rich.text import Text
 
+from gdqn.bridge.game_log import printable
 from gdqn.inspector.subject import Subject
 from gdqn.inspector.verdict import action_use
 from gdqn.tabular.table import QTable
@@ -23,7 +24,7 @@ MAX_INPUTS_LISTED = 200
 
 def plain(name: object, style: str = "") -> Text:
     """A name from a game or a file, without the control codes that a terminal would obey."""
-    return Text("".join(mark if mark.isprintable() else "?" for mark in str(name)), style)
+    return Text(printable(str(name)), style)
 
 
 def legend(subjects: Sequence[Subject]) -> list[RenderableType]:

@@ -53,6 +53,7 @@ func nearest_members() -> Array:
 	var is_editing := Engine.is_editor_hint()
 	var tree: Object = get_tree() if is_editing else GdqnCopies.tree_of(self)
 	var origin: Variant = _mount.global_position
+	# Entries sort by distance, and by their order in the group where that is equal.
 	var ranked := []
 	for member: Node in tree.get_nodes_in_group(group):
 		if _can_be_seen(member):
@@ -70,7 +71,9 @@ func _can_be_seen(member: Node) -> bool:
 	if not member.is_class(_mount_class()) or member.is_queued_for_deletion():
 		return false
 	var body := _own_body()
-	if member.is_ancestor_of(self) or member == _mount or (body and body.is_ancestor_of(member)):
+	var carries_sensor := member == _mount or member.is_ancestor_of(self)
+	var is_part_of_body := body != null and body.is_ancestor_of(member)
+	if carries_sensor or is_part_of_body:
 		return false
 	return member.is_visible_in_tree() and (within == null or within.is_ancestor_of(member))
 

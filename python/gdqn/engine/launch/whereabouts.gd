@@ -20,7 +20,7 @@ func _init(agent: Node) -> void:
 	var node: Node = player if is_instance_valid(player) and player is Node else agent
 	if node == agent and not _is_physics_body(agent.get_parent()):
 		node = _body_beneath(agent)
-	while node != viewport and node and not (node is Node2D or node is Node3D):
+	while node and node != viewport and not _has_place(node):
 		node = node.get_parent()
 	body = null if node == viewport else node
 	_find_area()
@@ -48,12 +48,13 @@ func camera(type: String, current: Node) -> Node:
 
 
 ## How far to move a camera that all areas share, to see this one as it sees its own.
-## [param offness] says how far an area is from the middle of the camera's view.
-func shift(shared_camera: Node, offness: Callable) -> Variant:
+## [param distance_from_view] says how far a point is from the middle of the camera's view.
+func shift(shared_camera: Node, distance_from_view: Callable) -> Variant:
 	var seen := area
 	if not (shared_camera and area.is_ancestor_of(shared_camera)):
 		for other in other_areas:
-			if offness.call(other.global_position) < offness.call(seen.global_position):
+			var distance: float = distance_from_view.call(other.global_position)
+			if distance < distance_from_view.call(seen.global_position):
 				seen = other
 	return area.global_position - seen.global_position
 
@@ -76,6 +77,10 @@ func _body_beneath(agent: Node) -> Node:
 	return bodies[0] if bodies and not _is_physics_body(agent) else agent
 
 
+func _has_place(node: Node) -> bool:
+	return node is Node2D or node is Node3D
+
+
 func _is_physics_body(node: Node) -> bool:
 	return node is PhysicsBody2D or node is PhysicsBody3D
 
@@ -84,9 +89,8 @@ func _is_physics_body(node: Node) -> bool:
 func _find_area() -> void:
 	var node := body.get_parent() if body else viewport
 	while node != viewport and node:
-		var is_placed := node is Node2D or node is Node3D
 		var is_body := node is CollisionObject2D or node is CollisionObject3D
-		if node.scene_file_path and is_placed and not is_body:
+		if node.scene_file_path and _has_place(node) and not is_body:
 			var others := node.get_parent().get_children().filter(_are_twins.bind(node))
 			if others:
 				area = node
@@ -99,5 +103,7 @@ func _are_twins(one: Node, other: Node) -> bool:
 
 
 func _is_in_view(node: Node) -> bool:
-	var is_elsewhere := other_areas.any(func(other: Node) -> bool: return other.is_ancestor_of(node))
+	var is_elsewhere := other_areas.any(
+		func(other: Node) -> bool: return other.is_ancestor_of(node)
+	)
 	return node.get_viewport() == viewport and not is_elsewhere
