@@ -37,6 +37,7 @@ def _parse(text: str) -> Any:
     try:
         return json.loads(text, parse_int=float, parse_constant=lambda _word: None)
     except json.JSONDecodeError as error:
-        raise Fault(f"line {error.lineno} is not JSON ({error.msg}). Mend it there.") from None
+        cause = f"{error.msg}, near column {error.colno}"
+        raise Fault(f"line {error.lineno} is not JSON ({cause}). Mend it there.") from None
     except RecursionError:
         raise Fault("its lists are nested too deeply. Write a list of observations.") from None
