@@ -88,6 +88,7 @@ class LearnerConfig(Settings):
     normalize_observations: bool = False
     normalize_rewards: bool = False
     detect_time_limit: bool = False
+    curiosity: bool = False
 
     @property
     def update_interval(self) -> int:

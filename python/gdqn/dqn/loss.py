@@ -11,6 +11,8 @@ from gdqn.dqn.replay import Batch
 # Gives [row, head, choice]. An action is a choice in each head, and its Q-value is their mean.
 # With one action key there is one head, and this is plain DQN.
 QFunction = Callable[[Observations], torch.Tensor]
+# Takes a batch's Q-values and choices, and gives a loss to add to that of the TD errors.
+ExtraLoss = Callable[[torch.Tensor, torch.Tensor], torch.Tensor]
 
 
 def value_of(q: torch.Tensor, choices: torch.Tensor) -> torch.Tensor:

@@ -17,7 +17,7 @@ from gdqn.dqn.axes import FineSteps
 from gdqn.dqn.config import LearnerConfig
 from gdqn.dqn.folding import MAX_CLIPPED_INPUTS, Weights
 from gdqn.dqn.heads import Heads
-from gdqn.dqn.loss import dqn_loss, next_value, td_target
+from gdqn.dqn.loss import ExtraLoss, dqn_loss, next_value, td_target
 from gdqn.dqn.optimizer import FlatAdam, flatten
 from gdqn.dqn.replay import Batch
 from gdqn.dqn.scaling import Scaling
@@ -104,20 +104,31 @@ class QLearner:
         standard = batch._replace(
             returns=tensor(self.value_scale.standard_returns(batch.returns, batch.discounts)),
             discounts=tensor(batch.discounts),
-            next_observations=self._inputs(batch.next_observations),
+            next_observations=self.inputs(batch.next_observations),
             next_masks=None if masks is None else tensor(self.heads.split(self.heads.legal(masks))),
         )
         q_net, target_net = partial(self._by_head, "online"), partial(self._by_head, "target")
         following = next_value(q_net, target_net, standard, self._config.double_q)
         return td_target(standard, following), following
 
-    def fit(self, observations: Observations, choices: np.ndarray, targets: torch.Tensor) -> None:
-        """One step of gradient descent towards these targets."""
-        config = self._config
-        q_values = self._by_head("online", self._inputs(observations))
+    def fit(
+        self,
+        observations: Observations,
+        choices: np.ndarray,
+        targets: torch.Tensor,
+        extra_loss: ExtraLoss | None = None,
+    ) -> None:
+        """One step of gradient descent. With an `extra_loss`, the last rows may have no target."""
+        config, count = self._config, len(targets)
+        q_values = self._by_head("online", self.inputs(observations))
         picks = torch.as_tensor(self.heads.picks(choices), device=self.device)
-        self.latest = dqn_loss(q_values, picks, targets, config.huber_delta)
-        self.optimizer.step(self.latest[0], config.max_grad_norm)
+        losses = [extra_loss(q_values, picks)] if extra_loss else []
+        if count < len(picks):
+            q_values, picks = q_values[:count], picks[:count]
+        if count:
+            self.latest = dqn_loss(q_values, picks, targets, config.huber_delta)
+            losses.append(self.latest[0])
+        self.optimizer.descend(sum(losses[1:], losses[0]), config.max_grad_norm)
         self._regularize()
         self.updates += 1
         # Early on the average is shorter, so that it forgets the random start.
@@ -133,7 +144,7 @@ class QLearner:
     def values(self, observations: Observations) -> np.ndarray:
         """[row, output]. They rank each head's choices as its Q-values do."""
         with torch.no_grad():
-            outputs = self._outputs("acting", self._inputs(observations)).cpu().numpy()
+            outputs = self._outputs("acting", self.inputs(observations)).cpu().numpy()
         return outputs[:, : sum(self.heads.sizes)]
 
     def fit_inputs(self, fitted: Scaling) -> None:
@@ -222,7 +233,8 @@ class QLearner:
         self.value_scale = ValueScale(**state["value_scale"])
         self._is_adopted, self.updates = state["is_adopted"], state["updates"]
 
-    def _inputs(self, observations: Observations) -> Observations:
+    def inputs(self, observations: Observations) -> Observations:
+        """As the networks take them."""
         inputs = network.as_tensors(observations, self.device)
         if self._is_flat:
             return self.scaling(inputs.float()) if self.scaling else inputs.float()

@@ -1,0 +1,45 @@
+"""What changes as a run goes on: epsilon, the learning rate, fine steps and imitation."""
+
+from gdqn.dqn.config import LearnerConfig
+
+# Demonstrations are imitated less and less over this share of a run, so that it can do better.
+IMITATION_FRACTION = 0.3
+
+
+class Schedule:
+    def __init__(self, config: LearnerConfig) -> None:
+        self._config = config
+        # How far epsilon has come, from 0 to 1.
+        self.explored = 0.0
+        # Once the fine steps are in use, a longer budget does not take them away again.
+        self.has_refined = False
+        self._progress: float | None = None
+
+    @property
+    def epsilon(self) -> float:
+        first, last = self._config.exploration_initial_eps, self._config.exploration_final_eps
+        return first + (last - first) * self.explored
+
+    @property
+    def learning_rate(self) -> float:
+        first, last = self._config.learning_rate, self._config.final_learning_rate
+        return first if last is None else first + (last - first) * (self._progress or 0)
+
+    @property
+    def imitation_weight(self) -> float:
+        return max(1 - (self._progress or 0) / IMITATION_FRACTION, 0)
+
+    def follow(self, progress: float, has_something_to_exploit: bool) -> None:
+        """`progress` runs from 0 to 1 over the run."""
+        config = self._config
+        # Epsilon follows only the gains in progress, so it does not rise again on a resume.
+        gain = max(progress - self._progress, 0) if self._progress is not None else 0
+        self._progress = progress
+        self.has_refined = self.has_refined or progress >= config.coarse_fraction
+        if not config.exploration_fraction:
+            self.explored = 1.0
+        elif has_something_to_exploit:
+            self.explored = min(self.explored + gain / config.exploration_fraction, 1.0)
+
+    def explore_again(self) -> None:
+        self.explored, self._progress = 0.0, None
