@@ -1,7 +1,6 @@
 """Scoring policies without bias."""
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import asdict
 from typing import Any
 
 import numpy as np
@@ -14,6 +13,8 @@ from gdqn.bridge.vec_steps import VecEnvGames, branch_sizes_of, checked_choices
 from gdqn.dqn.actor import Actor
 from gdqn.dqn.heads import Heads
 from gdqn.dqn.rollout import Rollout
+from gdqn.dqn.score import Score
+from gdqn.dqn.scoresheet import Scoresheet, is_win
 from gdqn.errors import GdqnError
 from gdqn.scoring.quota import Quota
 from gdqn.scoring.score import Score
@@ -30,7 +31,7 @@ FEWEST_WINS, MOST_WINNERS = 4, 3
 Policy = Callable[[Observations], np.ndarray]
 
 
-class Evaluation:
+class Evaluation(Scoresheet):
     """Plays `episodes` episodes of each behaviour."""
 
     def __init__(
@@ -46,10 +47,9 @@ class Evaluation:
         self._games, self._rollout = games, Rollout(games, actors, seed)
         horizon = max(horizon, games.max_episode_steps or 0)
         self._quotas = {name: Quota(episodes, games.agent_counts[name], horizon) for name in actors}
+        super().__init__({name: quota.counted for name, quota in self._quotas.items()})
         self._wins = 0
         self._has_lone_win = False
-        # The decisions that it has taken.
-        self.cost = 0
 
     @property
     def is_contest(self) -> bool:
@@ -84,50 +84,17 @@ class Evaluation:
                 if ending.counts:
                     firsts.setdefault(ending.agent, ending)
             may_stop = len(firsts) < n_agents
-            if not may_stop and is_enough(_score(list(firsts.values()))):
-                quota.counted = list(firsts.values())
+            if not may_stop and is_enough(Score.of([x.info for x in firsts.values()])):
+                quota.counted[:] = firsts.values()
                 break
         return self
-
-    def endings(self, name: str | None = None) -> list[Ending]:
-        """Those of one behaviour, or of all."""
-        quotas = [self._quotas[name]] if name else self._quotas.values()
-        endings = [ending for quota in quotas for ending in quota.counted]
-        if not endings:
-            raise GdqnError(
-                f"No agent{f' of {name!r}' if name else ''} played an episode. Check that the game "
-                "spawns one, and that it is asked for decisions."
-            )
-        return endings
-
-    def score(self, name: str | None = None) -> Score:
-        return _score(self.endings(name))
-
-    def scores(self) -> dict[str, Score]:
-        return {name: self.score(name) for name in self._quotas}
-
-    def summary(self, name: str | None = None) -> dict[str, Any]:
-        """The keys of `gdqn eval --json`: of one behaviour or of all together, and of each."""
-        values = asdict(self.score(name))
-        if len(self._quotas) > 1:
-            values["behaviors"] = {key: asdict(score) for key, score in self.scores().items()}
-        return values
 
     def _look_for_contest(self, endings: list[Ending]) -> None:
         if self._has_lone_win:
             return
-        wins = sum(map(_is_win, endings))
+        wins = sum(map(is_win, endings))
         self._wins += wins
         self._has_lone_win = wins > MOST_WINNERS * (len(endings) - wins)
-
-
-def _is_win(ending: Ending) -> bool:
-    earned = ending.info["episode"]["r"] if "episode" in ending.info else ending.reward
-    return bool(ending.info.get("is_success", earned > 0))
-
-
-def _score(endings: list[Ending]) -> Score:
-    return Score.of([ending.info for ending in endings])
 
 
 def evaluate(env: VecEnv, policy: Policy, episodes: int, seed: int | None = None) -> Score:

@@ -150,8 +150,10 @@ class QLearner:
     def fit_inputs(self, fitted: Scaling) -> None:
         assert self.scaling
         old, new = self.scaling, (fitted if self._can_clip else fitted.unclipped()).to(self.device)
-        if self.updates and not self._is_adopted:
-            new = old.following(new)
+        if self._is_adopted:
+            new = new.remembering(old)
+        elif self.updates:
+            new = old.following(new.remembering(old))
         # With these, the first layer computes just what it did before.
         ratio = torch.where(new.scale > 0, old.scale / new.scale, 0)
         shift = (new.centre - old.centre) * old.scale

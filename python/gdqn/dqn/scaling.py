@@ -1,6 +1,6 @@
 """Standardised inputs, so that observations in any units train alike."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from typing import Self
 
 import numpy as np
@@ -59,6 +59,10 @@ class Scaling:
     def unclipped(self) -> "Scaling":
         endless = torch.full_like(self.low, torch.inf)
         return Scaling(-endless, endless, self.centre, self.scale)
+
+    def remembering(self, earlier: "Scaling") -> "Scaling":
+        """An input that has stopped varying keeps its `earlier` scale, and so its weights."""
+        return replace(self, scale=torch.where(self.scale > 0, self.scale, earlier.scale))
 
     def following(self, fitted: "Scaling") -> "Scaling":
         """`fitted`, but with this centre and scale for every input that has hardly drifted."""

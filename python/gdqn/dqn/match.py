@@ -1,0 +1,136 @@
+"""Matches between two players, each of which has an actor for every behaviour."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from gdqn.bridge.decisions import Ending, Games
+from gdqn.dqn.actor import Actor
+from gdqn.dqn.evaluation import HORIZON, Evaluation
+from gdqn.dqn.lineup import Lineup, RandomOpening
+from gdqn.dqn.scoresheet import Scoresheet, is_win
+from gdqn.errors import GdqnError
+
+OPENING = 2
+LARGEST_TEAM = 16
+
+Player = Mapping[str, Actor]
+
+
+class Leg(NamedTuple):
+    """The episodes of one player on one side, and those of its opponent on the other."""
+
+    behavior: str
+    endings: list[Ending]
+    other_behavior: str
+    other_endings: list[Ending]
+    cost: int
+
+    @property
+    def points(self) -> float:
+        """The player's mean result, where a win counts 1 and a draw a half."""
+        wins, losses = (np.mean([*map(is_win, x)]) for x in (self.endings, self.other_endings))
+        return float(1 + wins - losses) / 2
+
+    def reversed(self) -> "Leg":
+        return Leg(self.other_behavior, self.other_endings, self.behavior, self.endings, self.cost)
+
+
+@dataclass
+class Referee:
+    """Two behaviours are the two sides. The agents of one behaviour take sides in turn, in the
+    scene's order and a team at a time."""
+
+    games: Games
+    opening: int = OPENING
+    # None until an episode with a winner has shown it.
+    team_size: int | None = None
+
+    def __post_init__(self) -> None:
+        counts = self.games.agent_counts
+        if len(counts) > 2:
+            raise GdqnError(
+                f"A match has two sides, and the game has {len(counts)} behaviours: "
+                f"{', '.join(counts)}. Give each side's agents one behaviour."
+            )
+        if len(counts) == 1 and sum(counts.values()) % 2:
+            raise GdqnError(
+                f"A match needs two sides of equal size, and the game has {sum(counts.values())} "
+                "agent(s). Use a scene in which agents play both sides."
+            )
+
+    def play(
+        self,
+        player: Player,
+        opponent: Player,
+        episodes: int,
+        seed: int,
+        horizon: int = HORIZON,
+        sides: Sequence[int] = (0, 1),
+    ) -> list[Leg]:
+        """A leg on each of `sides`, with about `episodes` of the player's in all."""
+        player, opponent = self._opened(player, seed), self._opened(opponent, seed)
+        if len(player) == 1 and self.team_size is None:
+            self._find_team_size(player, seed, horizon)
+        each = -(-episodes // len(sides))
+        legs = []
+        for side in sides:
+            first, second = (opponent, player) if side else (player, opponent)
+            leg = self._play_leg(first, second, each, seed + side, horizon)
+            legs.append(leg.reversed() if side else leg)
+        return legs
+
+    def _opened(self, player: Player, seed: int) -> Player:
+        return {
+            name: RandomOpening(player[name], self.opening, [seed, index])
+            for index, name in enumerate(self.games.agent_counts)
+        }
+
+    def _play_leg(self, first: Player, second: Player, episodes: int, seed: int, horizon: int) -> Leg:
+        name, *others = self.games.agent_counts
+        if others:
+            (other,) = others
+            actors = {name: first[name], other: second[other]}
+            played = Evaluation(self.games, actors, episodes, seed, horizon).play()
+            return Leg(name, played.endings(name), other, played.endings(other), played.cost)
+        # Whole matches are counted, with the agents of both sides.
+        team_size = self.team_size or 1
+        episodes = 2 * team_size * -(-episodes // team_size)
+        lineup = Lineup([first[name], second[name]], lambda agents: agents // team_size % 2)
+        played = Evaluation(self.games, {name: lineup}, episodes, seed, horizon).play()
+        by_side: tuple[list[Ending], list[Ending]] = ([], [])
+        for ending in played.endings():
+            by_side[ending.agent // team_size % 2].append(ending)
+        return Leg(name, by_side[0], name, by_side[1], played.cost)
+
+    def _find_team_size(self, player: Player, seed: int, horizon: int) -> None:
+        (n_agents,) = self.games.agent_counts.values()
+        if n_agents == 2:
+            self.team_size = 1
+            return
+        played = Evaluation(self.games, player, n_agents, seed, horizon).play()
+        winners = [ending.agent for ending in played.endings() if is_win(ending)]
+        self.team_size = team_size(np.isin(np.arange(n_agents), winners))
+
+
+def team_size(has_won: np.ndarray) -> int | None:
+    """The most agents in a row that always share a result. None if all have the same one."""
+    if has_won.all() or not has_won.any():
+        return None
+    for size in range(LARGEST_TEAM, 1, -1):
+        if len(has_won) % (2 * size) == 0:
+            teams = has_won.reshape(-1, size)
+            if (teams == teams[:, :1]).all():
+                return size
+    return 1
+
+
+def scoresheet_of(legs: Sequence[Leg]) -> Scoresheet:
+    """The player's episodes in all of these legs."""
+    sheet = Scoresheet({leg.behavior: [] for leg in legs})
+    for leg in legs:
+        sheet.counted[leg.behavior] += leg.endings
+        sheet.cost += leg.cost
+    return sheet
