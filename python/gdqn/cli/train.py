@@ -24,8 +24,8 @@ from gdqn.shell import command_line
 if TYPE_CHECKING:
     from gdqn.bridge.fleet import Fleet
     from gdqn.check.finding import Finding
-    from gdqn.dqn.evaluation import Evaluation
     from gdqn.dqn.progress import Status
+    from gdqn.dqn.scoresheet import Scoresheet
     from gdqn.dqn.training import Run
 
 SCORE_KEYS = ("success_rate", "mean_reward", "reward_per_step", "behaviors")
@@ -64,6 +64,17 @@ def command(
         ),
     ] = None,
     overrides: options.Set = None,
+    from_model: Annotated[
+        Path | None,
+        typer.Option("--from", metavar="MODEL", help="Start with this model's or run's weights."),
+    ] = None,
+    demos: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Learn from the play in this file of `gdqn record`."),
+    ] = None,
+    offline: Annotated[
+        bool, typer.Option("--offline", help="Learn from --demos alone, with no game running.")
+    ] = False,
     resume: Annotated[
         bool, typer.Option("--resume", help="Carry on from the run's checkpoint.")
     ] = False,
@@ -102,6 +113,7 @@ def command(
         "minutes": minutes,
     }
     flags |= {"editor": editor or None, "viz": viz or None, "bridge": bridge and bridge.value}
+    flags |= {"from_model": from_model, "demos": demos, "offline": offline or None}
     extra = [f"total_timesteps={timesteps}"] if timesteps else []
     chosen = chosen_settings(config, flags, [*extra, *(overrides or ())])
     has_new_budget = chosen.get("minutes") is not None
@@ -196,7 +208,7 @@ def _announce(run: Run) -> None:
     suggest_copies(fleet)
 
 
-def _train(run: Run, folder: Path) -> Evaluation:
+def _train(run: Run, folder: Path) -> Scoresheet:
     from gdqn.check.watch import Watch
     from gdqn.cli.training_bar import TrainingBar
     from gdqn.cli.training_events import TrainingEvents
@@ -229,7 +241,7 @@ def _tell_of_finding(finding: Finding) -> None:
     show(str(finding))
 
 
-def _summary(result: dict[str, Any], run: Run, final: Evaluation) -> str:
+def _summary(result: dict[str, Any], run: Run, final: Scoresheet) -> str:
     commands, trend = next_commands(run, result["run_dir"]), ""
     if result["still_improving"] and run.fleet.profile.name != bundled.NAME:
         more = [] if run.length.is_open else ["--minutes", f"{max(result['seconds'] / 60, 1):.0f}"]

@@ -1,8 +1,9 @@
 """Actors that have learned nothing, to compare a model with."""
 
+from collections.abc import Callable
+
 import numpy as np
 
-from gdqn.bridge.decisions import Decisions
 from gdqn.bridge.layout import Layout
 from gdqn.bridge.spaces import to_choices
 from gdqn.dqn.actor import Actor
@@ -11,17 +12,21 @@ from gdqn.errors import GdqnError, suggest
 
 
 def at_random(layout: Layout, seed: list[int]) -> Actor:
-    """Each agent has a generator of its own, so it does not matter which game answers first."""
     heads = Heads(layout.branch_sizes, is_joint=False)
+    noise = noise_by_agent(sum(heads.sizes), seed)
+    return Actor(heads, lambda decisions: noise(decisions.agents))
+
+
+def noise_by_agent(size: int, seed: list[int]) -> Callable[[np.ndarray], np.ndarray]:
+    """Each agent has a generator of its own, so it does not matter which game answers first."""
     generators: dict[int, np.random.Generator] = {}
 
-    def noise(decisions: Decisions) -> np.ndarray:
-        agents = decisions.agents.tolist()
-        for agent in set(agents) - set(generators):
+    def noise(agents: np.ndarray) -> np.ndarray:
+        for agent in set(agents.tolist()) - set(generators):
             generators[agent] = np.random.default_rng([*seed, agent])
-        return np.array([generators[agent].random(sum(heads.sizes)) for agent in agents])
+        return np.array([generators[agent].random(size) for agent in agents.tolist()])
 
-    return Actor(heads, noise)
+    return noise
 
 
 def always(layout: Layout, action: str) -> Actor:

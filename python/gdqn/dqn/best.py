@@ -76,11 +76,11 @@ class BestModels:
 
     def keep(self, name: str, model: Model, score: Score | None) -> None:
         """With no `score`, the model stands in until the first evaluation."""
-        assert model.metadata
-        metadata = model.metadata.model_copy(update={"rank": score and self.rank_of(score)})
-        with interrupts.held():
-            self.models[name] = dataclasses.replace(model, metadata=metadata)
-            self._unsaved.add(name)
+        self._store(name, model, score and self.rank_of(score))
+
+    def keep_rated(self, name: str, model: Model, rating: float) -> None:
+        """A rating from self-play ranks below any score, should a resumed run go by scores."""
+        self._store(name, model, (-1.0, rating))
 
     def rescore(self, name: str, score: Score, metadata: Metadata | None = None) -> None:
         """Ranks the best model by a new score. `metadata` is that of the game as it is now."""
@@ -100,6 +100,13 @@ class BestModels:
         for name in self.models:
             path = self._path(folder, name)
             shutil.copy(path, path.with_stem(f"{path.stem}_before_{self._history.timesteps}"))
+
+    def _store(self, name: str, model: Model, rank: Rank | None) -> None:
+        assert model.metadata
+        metadata = model.metadata.model_copy(update={"rank": rank})
+        with interrupts.held():
+            self.models[name] = dataclasses.replace(model, metadata=metadata)
+            self._unsaved.add(name)
 
     def _holds_out(
         self, name: str, actors: Mapping[str, Actor], score: Score, play: rivalry.Play

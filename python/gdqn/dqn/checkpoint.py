@@ -29,13 +29,14 @@ def save_checkpoint(
     trainees: Mapping[str, Trainee],
     metadata_by_name: Mapping[str, Metadata],
     history: dict[str, Any],
+    league: dict[str, Any] | None = None,
 ) -> None:
     """`history` is plain data that the run wants back."""
     behaviors = {}
     for name, trainee in trainees.items():
         trainee.learner.check_finite()
         behaviors[name] = trainee.state() | {"card": metadata_by_name[name].model_dump_json()}
-    content = {"format": FORMAT, "behaviors": behaviors, "history": history}
+    content = {"format": FORMAT, "behaviors": behaviors, "history": history, "league": league}
     with atomic.replacing(path) as file:
         try:
             torch.save(_converted(content, np.ndarray, torch.from_numpy), file)
@@ -63,6 +64,7 @@ class Checkpoint:
                 content = migration.checkpoint_from_format_1(content, path)
             self.behaviors: dict[str, dict[str, Any]] = content["behaviors"]
             self.history: dict[str, Any] = content["history"]
+            self.league: dict[str, Any] | None = content.get("league")
             self.metadata_by_name = {
                 name: Metadata.model_validate_json(state["card"])
                 for name, state in self.behaviors.items()
@@ -89,9 +91,9 @@ class Checkpoint:
 
     def restore(self, name: str, trainee: Trainee) -> None:
         state = self.behaviors[self.own_name(name)]
-        replay = _converted(state["replay"], torch.Tensor, torch.Tensor.numpy)
+        steps = {key: state.get(key) for key in ("replay", "demos")}
         try:
-            trainee.restore(state | {"replay": replay})
+            trainee.restore(state | _converted(steps, torch.Tensor, torch.Tensor.numpy))
         except (RuntimeError, LookupError, ValueError):
             raise GdqnError(
                 f"{self.path} is not from the same run as the files beside it. Keep a checkpoint "

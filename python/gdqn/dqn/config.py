@@ -4,11 +4,12 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Literal
 
-from pydantic import BeforeValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field
 
 from gdqn import bundled, paths
 from gdqn.bridge.fleet import Fleet
 from gdqn.bridge.options import Bins, GameOptions, level_id
+from gdqn.dqn.lesson import Lesson
 from gdqn.errors import GdqnError, suggest
 from gdqn.scoring.stop_rule import StopRule
 from gdqn.settings import (
@@ -25,6 +26,8 @@ from gdqn.settings import (
 )
 
 OUTSIDE_GAME, CAMERA_GAME = "outside_game", "camera_game"
+# Each of these keys brings the defaults of a file in configs/overlays.
+OVERLAYS = {"from_model": "head_start", "demos": "head_start", "self_play": "self_play"}
 # Under `train_freq: auto`, how often each transition is replayed on average. Many agents make
 # steps cheap, so beyond FEW_AGENTS the ratio falls with their number.
 REPLAY_RATIO, LOWEST_REPLAY_RATIO, FEW_AGENTS = 16, 4, 32
@@ -33,6 +36,7 @@ AUTO_STEP_CAP = 2_000_000
 Count = Annotated[int, Field(ge=1)]
 Episodes = Annotated[int, Field(ge=1, le=1_000_000)]
 Share = Annotated[float, Field(ge=0, le=1)]
+TypedPath = Annotated[Path, AfterValidator(lambda path: paths.typed(path).absolute())]
 
 
 _one_complaint = one_complaint("a positive whole number or auto")
@@ -116,8 +120,15 @@ class TrainConfig(LearnerConfig, GameOptions):
     n_final_episodes: Annotated[Episodes | Auto, _one_complaint] = "auto"
     stop_success_rate: Share | None = None
     stop_mean_reward: float | None = None
-    snapshots: bool = False
+    snapshots: bool = True
     checkpoint_seconds: float = Field(60.0, gt=0)
+
+    from_model: TypedPath | None = None
+    curriculum: list[Lesson] = Field([], max_length=100)
+    demos: TypedPath | None = None
+    offline: bool = False
+    self_play: bool = False
+    snapshot_share: Share = 0.2
 
     @property
     def stop_rule(self) -> StopRule:
@@ -177,6 +188,9 @@ def resolve(chosen: Mapping[str, Any], is_bundled: bool = True) -> TrainConfig:
     defaults = read_values(_shipped()[name if is_bundled else OUTSIDE_GAME])
     # Naming a level is for the user: the game may turn out to have none.
     defaults.pop("level", None)
+    for key, overlay in OVERLAYS.items():
+        if getattr(validated(TrainConfig, chosen), key):
+            defaults |= read_values(paths.CONFIGS / "overlays" / f"{overlay}.yaml")
     config = validated(TrainConfig, merged(defaults, chosen))
     # A level's config is tuned to that level's own rewards.
     is_tuned = config.rewards == defaults.get("rewards", {}) and config.level in (None, name)

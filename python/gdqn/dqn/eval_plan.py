@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from gdqn.dqn.config import TrainConfig
 from gdqn.dqn.evaluation import HORIZON
 from gdqn.dqn.history import History
+from gdqn.dqn.league import LEGS_A_SNAPSHOT
 from gdqn.dqn.length import Length
 
 # Under `auto`, evaluation gets this share of a run's transitions: up to this many periodic ones,
@@ -12,6 +13,8 @@ from gdqn.dqn.length import Length
 EVALUATION_SHARE, EVALUATIONS = 0.1, 8
 PERIODIC_SHARE, FINAL_SHARE = 0.0075, 0.03
 FEWEST_FINAL_EPISODES, MOST_EPISODES = 30, 2_000
+# Self-play takes up to this many snapshots, and spends this share of training on their matches.
+SNAPSHOTS, MATCH_SHARE = 16, 0.2
 # An evaluation waits at least this many decisions for an episode's end, and only this many in a
 # game with no endings.
 SHORT_HORIZON = 1_000
@@ -39,6 +42,8 @@ class EvaluationPlan:
         if not (has_seen_ending or history.is_endless):
             return False
         steps, cost = self.length.expected_steps(), self._periodic_cost()
+        if config.self_play:
+            return trained >= max(steps / SNAPSHOTS, cost / MATCH_SHARE)
         if trained < max(steps / EVALUATIONS, cost / EVALUATION_SHARE):
             return False
         needed = history.evaluation_steps + cost + self.closing_cost(has_rival=True)
@@ -77,6 +82,7 @@ class EvaluationPlan:
     def _periodic_cost(self) -> float:
         matches = len(self.agent_counts) if len(self.agent_counts) > 1 else 0
         matches = matches or 2 * self.history.is_contest
+        matches = LEGS_A_SNAPSHOT - 1 if self.config.self_play else matches
         return (1 + matches) * self._cost(self.periodic_episodes(), self.periodic_horizon())
 
     def _cost(self, episodes: int, horizon: int) -> float:

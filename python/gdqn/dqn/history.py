@@ -45,6 +45,15 @@ class History:
     # Whether the agents play against each other.
     is_contest: bool = False
 
+    # The step at which each lesson after the first began.
+    lesson_starts: list[int] = field(default_factory=list)
+    # In self-play: by behaviour, each snapshot's steps and its Elo rating.
+    ratings: dict[str, dict[int, float]] = field(default_factory=dict)
+
+    def start_lesson(self) -> None:
+        self.lesson_starts.append(self.timesteps)
+        self.trends = {}
+
     def see_endings(self, endings: Iterable[Ending]) -> None:
         for ending in endings:
             if ending.info.get("outcome") == UNFINISHED:
@@ -57,7 +66,7 @@ class History:
         self.first_timestep = self.timesteps
         self.longest_episode = self.evaluation_steps = 0
         self.is_endless = self.is_contest = False
-        self.trends = {}
+        self.trends, self.ratings = {}, {}
 
     def _see_length(self, length: int) -> None:
         share = RECENCY if self.longest_episode else 1

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import torch
 from torch.nn import functional
@@ -39,6 +40,9 @@ class Imitation:
     has_rewards: bool
     loss: Callable[[torch.Tensor, torch.Tensor], torch.Tensor] = margin_loss
     weight: float = 1.0
+
+    def state(self) -> dict[str, Any]:
+        return {"replay": self.replay.state(), "has_rewards": self.has_rewards}
 
     def loss_on_last(self, count: int) -> ExtraLoss:
         """For a batch that ends with `count` demonstrated steps."""

@@ -12,20 +12,23 @@ from gdqn.dqn.folding import Weights
 from gdqn.dqn.match import Leg, Player, Referee
 from gdqn.dqn.model import Model
 from gdqn.dqn.practice import Practice
+from gdqn.dqn.sparring import Sparring
 
 # A snapshot goes by the run's steps when it was taken. Random play is that of step 0.
 RANDOM_PLAY = 0
 # Each new snapshot plays this many earlier ones, on both sides.
 OPPONENTS = 2
+LEGS_A_SNAPSHOT = 2 * OPPONENTS
 # The latest snapshots that training draws its opponents from.
 POOL_SIZE = 10
-# A run is still improving while its best rating has lately risen by this much.
-CLEAR_GAIN, RECENT_SNAPSHOTS = 25, 3
 
 
 class League:
-    def __init__(self, practice: Practice) -> None:
+    def __init__(self, practice: Practice, snapshot_share: float) -> None:
+        """In training, snapshots play `snapshot_share` of the agents."""
         self._practice = practice
+        for trainee in practice.trainees.values():
+            trainee.sparring = Sparring(trainee.learner.heads, snapshot_share, trainee.rng)
         self._referee = Referee(practice.games)
         self.snapshots: dict[int, dict[str, Model]] = {}
         # A player is a behaviour's name and a snapshot's steps.
@@ -60,14 +63,6 @@ class League:
         ratings = self.ratings(name)
         return max(ratings, key=ratings.__getitem__, default=RANDOM_PLAY)
 
-    def is_improving(self) -> bool:
-        for name in self._practice.trainees:
-            ratings = list(self.ratings(name).values())
-            earlier, recent = ratings[:-RECENT_SNAPSHOTS], ratings[-RECENT_SNAPSHOTS:]
-            if not earlier or max(recent) > max(earlier) + CLEAR_GAIN:
-                return True
-        return False
-
     def state(self) -> dict[str, Any]:
         def saved(model: Model) -> dict[str, Any]:
             return {"weights": model.q_net.state_dict(), "timesteps": model.timesteps}
@@ -79,12 +74,12 @@ class League:
         return {"snapshots": snapshots, "results": [tuple(x) for x in self._results]}
 
     def restore(self, state: dict[str, Any]) -> None:
-        cards = self._practice.cards()
+        metadata = self._practice.metadata_by_name()
 
         def model(name: str, saved: Mapping[str, Any]) -> Model:
             gamma = self._practice.trainees[name].config.gamma
             weights = Weights.of(saved["weights"])
-            return Model.of(Path(name), weights, gamma, saved["timesteps"], cards[name])
+            return Model.of(Path(name), weights, gamma, saved["timesteps"], metadata[name])
 
         snapshots = {
             steps: {name: model(name, saved) for name, saved in models.items()}
@@ -109,5 +104,5 @@ class League:
     def _player(self, steps: int, seed: int) -> Player:
         if steps != RANDOM_PLAY:
             return actors_of(self.snapshots[steps])
-        cards = self._practice.cards().items()
-        return {name: baselines.at_random(card.layout, [seed]) for name, card in cards}
+        metadata = self._practice.metadata_by_name()
+        return {name: baselines.at_random(x.layout, [seed]) for name, x in metadata.items()}

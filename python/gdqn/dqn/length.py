@@ -5,11 +5,14 @@ import time
 from gdqn.dqn import trend
 from gdqn.dqn.config import AUTO_STEP_CAP, TrainConfig
 from gdqn.dqn.history import History
+from gdqn.dqn.schedule import IMITATION_FRACTION
 
 # With no budget, the schedules are halfway after this many steps, and never quite end.
 HALFWAY_STEPS = 300_000
 # Such a run takes at least this many steps, or the second number if it has learned nothing.
 FEWEST_STEPS, FEWEST_FRUITLESS_STEPS = 60_000, 300_000
+# The second number for a curious run, which may be getting somewhere before it is paid.
+CURIOUS_PATIENCE = 1_000_000
 # It looks at its trend each time that it has grown by this factor, and stops after this many
 # looks in a row have found no gain.
 LOOK_GROWTH, FLAT_LOOKS = 1.25, 2
@@ -73,15 +76,21 @@ class Length:
         return history.timesteps + steps_per_second * seconds_left
 
     def is_still_improving(self) -> bool:
+        if ratings := self._history.ratings.values():
+            return any(trend.is_rising(list(own.values())) for own in ratings)
         return any(map(trend.is_improving, self._history.trends.values()))
 
     def _may_gain(self) -> bool:
         history = self._history
         has_learned = any(map(trend.has_improved, history.trends.values()))
-        is_early = history.timesteps - history.first_timestep < FEWEST_FRUITLESS_STEPS
+        patience = CURIOUS_PATIENCE if self._config.curiosity else FEWEST_FRUITLESS_STEPS
+        is_early = history.timesteps - history.first_timestep < patience
         # In a contest both sides improve, and the scores stay as they are.
         shows_nothing = not has_learned or history.is_contest or len(history.trends) > 1
-        return self.is_still_improving() or (is_early and shows_nothing)
+        has_lessons_left = len(history.lesson_starts) + 1 < len(self._config.curriculum)
+        is_imitating = bool(self._config.demos) and self.progress() < IMITATION_FRACTION
+        is_unsettled = has_lessons_left or is_imitating or (is_early and shows_nothing)
+        return is_unsettled or self.is_still_improving()
 
     def _look_after(self, timesteps: int) -> int:
         first = self._history.first_timestep

@@ -27,8 +27,7 @@ class Novelty:
         width = sum(shape[0] * (IMAGE_SIDE**2 if len(shape) == 3 else 1) for shape in shapes)
         self._fixed, self._predictor = _network(width).to(device), _network(width).to(device)
         self._vectors = [flatten(net.parameters()) for net in (self._fixed, self._predictor)]
-        self._optimizer = FlatAdam(self._predictor.parameters(), LEARNING_RATE)
-        self._optimizer.attach(self._vectors[1])
+        self._optimizer = FlatAdam(self._predictor.parameters(), self._vectors[1], LEARNING_RATE)
         self._usual_error = 0.0
 
     def see(self, inputs: Observations) -> torch.Tensor:
@@ -38,7 +37,7 @@ class Novelty:
             wanted = self._fixed(features)
         errors = (self._predictor(features) - wanted).square().mean(dim=1)
         loss = errors.mean()
-        self._optimizer.descend(loss, max_grad_norm=torch.inf)
+        self._optimizer.step(loss, max_grad_norm=torch.inf)
         share = RECENCY if self._usual_error else 1
         self._usual_error += share * (loss.item() - self._usual_error)
         return (errors.detach() / max(self._usual_error, 1e-12)).clamp_(max=MOST_NOVELTY)

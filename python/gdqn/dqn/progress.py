@@ -112,7 +112,16 @@ class Progress:
         self._history.evaluations.append(self._point(score, scores))
         for name, own in scores.items():
             self._metrics.log_evaluation(name, own, self._history.timesteps)
+            if rating := self._history.ratings.get(name, {}).get(self._history.timesteps):
+                self._metrics.log_reports(name, {"eval/elo": rating}, self._history.timesteps)
         self._listener.on_evaluation(self._history.timesteps, score, scores)
+
+    def log_lesson(self, news: str) -> None:
+        self._listener.tell(news)
+        lesson = {"curriculum/lesson": len(self._history.lesson_starts) + 1.0}
+        for name, endings in self._endings.items():
+            self._metrics.log_reports(name, lesson, self._history.timesteps)
+            endings.clear()
 
     def close(self) -> None:
         self._metrics.close()

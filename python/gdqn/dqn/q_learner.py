@@ -128,7 +128,7 @@ class QLearner:
         if count:
             self.latest = dqn_loss(q_values, picks, targets, config.huber_delta)
             losses.append(self.latest[0])
-        self.optimizer.descend(sum(losses[1:], losses[0]), config.max_grad_norm)
+        self.optimizer.step(sum(losses[1:], losses[0]), config.max_grad_norm)
         self._regularize()
         self.updates += 1
         # Early on the average is shorter, so that it forgets the random start.

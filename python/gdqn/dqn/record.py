@@ -24,6 +24,11 @@ FIXED_ON_RESUME = (
     *("level", "rewards", "action_bins", "action_repeat"),
     *("history", "joint_actions", "dueling"),
 )
+# A run that lacks one of these keys did without what it turns on.
+OPTIONAL_KEYS = (
+    *("project", "scene", "copies", "parameters", "curriculum", "from_model", "demos"),
+    *("offline", "curiosity", "self_play", "snapshot_share"),
+)
 # What a run of format 1 did, in the keys that it lacks.
 FORMAT_1 = {
     "bridge": "gdqn",
@@ -52,6 +57,7 @@ def write_record(
     versions |= {"python": platform.python_version(), "godot": godot_version or "unknown"}
     record = {"format": FORMAT, "versions": versions, "result": result, "fixed": _fixed(config)}
     record |= {"evaluations": history.evaluations, "changes": history.changes}
+    record |= {"lesson_starts": history.lesson_starts, "ratings": _listed(history.ratings)}
     atomic.write_bytes(folder / run_folder.RECORD, orjson.dumps(record, option=orjson.OPT_INDENT_2))
     atomic.write_bytes(folder / run_folder.CONFIG, config.to_yaml().encode())
 
@@ -69,8 +75,8 @@ def resumed_settings(folder: Path, chosen: dict[str, Any]) -> dict[str, Any]:
         saved = FORMAT_1 | saved
         if saved.get("max_episode_steps") == 2000:  # Its default, which cut long episodes in two.
             saved["max_episode_steps"] = None
-    if saved:  # A run from before these keys has none of them.
-        saved = {"project": None, "scene": None, "copies": None, "parameters": {}} | saved
+    if saved:
+        saved = TrainConfig().model_dump(mode="json", include=set(OPTIONAL_KEYS)) | saved
     validated(TrainConfig, saved, str(config))
     if missing := [key for key in TrainConfig.model_fields if key not in saved]:
         raise GdqnError(f"{config} has lost its key '{missing[0]}'. Restore it, or train again.")
@@ -91,6 +97,14 @@ def resumed_settings(folder: Path, chosen: dict[str, Any]) -> dict[str, Any]:
                 "--resume. Leave it as it was, or start a new run."
             )
     return values
+
+
+def _listed(ratings: dict[str, dict[int, float]]) -> list[dict[str, Any]]:
+    return [
+        {"behavior": name, "timesteps": steps, "elo": round(rating, 1)}
+        for name, own in ratings.items()
+        for steps, rating in own.items()
+    ]
 
 
 def _fixed(config: TrainConfig) -> dict[str, Any]:

@@ -56,6 +56,8 @@ def resumed_run(
         )
         run.best.set_aside(folder)
         _start_afresh(run)
+    elif run.league and checkpoint.league:
+        run.league.restore(checkpoint.league)
     return run
 
 
@@ -75,10 +77,10 @@ def _changes(run: Run, checkpoint: Checkpoint) -> list[str]:
 
 def _scores_differently(run: Run) -> bool:
     """For a game whose files cannot be compared."""
-    if not run.best.models or run.best.depend_on_each_other:
+    if not run.best.models or run.best.depend_on_each_other or run.league:
         return False
     (name,) = run.best.models
-    recorded, score = run.best.rank(name), run.play(actors_of(run.best.models)).score()
+    recorded, score = run.best.rank(name), run.judge.play(actors_of(run.best.models)).score()
     assert recorded
     rank = run.best.rank_of(score)
     margin = (score.reward_interval[1] - score.mean_reward) * abs(
@@ -99,5 +101,5 @@ def _start_afresh(run: Run) -> None:
         run.best.models.clear()
         return
     metadata_by_name = run.practice.metadata_by_name()
-    for name, score in run.play(actors_of(run.best.models)).scores().items():
+    for name, score in run.judge.play(actors_of(run.best.models)).scores().items():
         run.best.rescore(name, score, metadata_by_name[name])

@@ -1,12 +1,13 @@
 """Comparing two models where a score depends on how well the other agents play."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 
 import numpy as np
 
-from gdqn.bridge.decisions import Decisions
 from gdqn.dqn.actor import Actor
 from gdqn.dqn.evaluation import Evaluation
+from gdqn.dqn.lineup import Lineup
 from gdqn.scoring.score import Score
 
 # Plays one evaluation with these actors.
@@ -31,14 +32,7 @@ def beats_head_to_head(play: Play, rival: Actor, name: str, actor: Actor) -> boo
     coins[1] = not coins[0]  # Two agents alone must face each other.
     infos: dict[bool, list[dict]] = {True: [], False: []}
     for is_rivals in (coins, ~coins):
-        for ending in play({name: _shared(rival, actor, is_rivals)}).endings(name):
+        lineup = Lineup([actor, rival], partial(is_rivals.take, mode="wrap"))
+        for ending in play({name: lineup}).endings(name):
             infos[is_rivals.item(ending.agent % COINS)].append(ending.info)
     return all(infos.values()) and Score.of(infos[True]).is_clearly_above(Score.of(infos[False]))
-
-
-def _shared(rival: Actor, actor: Actor, is_rivals: np.ndarray) -> Actor:
-    def values(decisions: Decisions) -> np.ndarray:
-        sides = is_rivals.take(decisions.agents, mode="wrap")[:, None]
-        return np.where(sides, rival.values(decisions), actor.values(decisions))
-
-    return Actor(actor.heads, values, actor.layout)

@@ -4,7 +4,7 @@ from dataclasses import asdict
 from typing import Any
 
 from gdqn.bridge.decisions import Ending
-from gdqn.dqn.score import Score
+from gdqn.scoring.score import Score
 from gdqn.errors import GdqnError
 
 

@@ -17,6 +17,7 @@ from gdqn.dqn.pace import Pace
 from gdqn.dqn.q_learner import QLearner
 from gdqn.dqn.replay import Replay
 from gdqn.dqn.schedule import Schedule
+from gdqn.dqn.sparring import Sparring
 from gdqn.dqn.time_limit import find_time_limit
 from gdqn.dqn.updater import Updater
 
@@ -53,6 +54,7 @@ class Trainee:
             self.curiosity = curiosity.Curiosity(space, curious, self.replay, config, self.rng)
             self._updaters.append(self.curiosity.updater)
         self.imitation: Imitation | None = None
+        self.sparring: Sparring | None = None
         self._review_at = 0
 
     @property
@@ -96,6 +98,8 @@ class Trainee:
         self.follow_schedule(progress)
         if self.imitation:
             self.imitation.weight = self.schedule.imitation_weight
+        if self.sparring:
+            self.sparring.draw_if_due(self._n_agents)
         is_learning = self.timesteps >= self.pace.trained_at
         if is_learning and self.timesteps >= self._review_at:
             self._review()
@@ -127,6 +131,8 @@ class Trainee:
     def store(self, decisions: Decisions, transitions: int) -> None:
         self.replay.add(decisions)
         self.timesteps += transitions
+        if self.sparring:
+            self.sparring.see(decisions)
         self._n_agents = max(self._n_agents, int(decisions.agents.max(initial=0)) + 1)
 
     def start_again(self) -> None:
@@ -150,6 +156,7 @@ class Trainee:
             "learner": self.learner.state(),
             "curiosity": self.curiosity and self.curiosity.state(),
             "replay": self.replay.state(),
+            "demos": self.imitation and self.imitation.state(),
             "gamma": self.config.gamma,
             "rng": self.rng.bit_generator.state,
             "pace": [self.pace.trained_at, self.pace.target_at],
@@ -165,6 +172,10 @@ class Trainee:
         elif self.curiosity:
             self.curiosity.learner.restore(state["learner"])
         self.replay.restore(state["replay"])
+        if demos := state.get("demos"):
+            replay = self.new_replay(len(demos["replay"]["steps"]["rewards"]))
+            replay.restore(demos["replay"])
+            self.imitate(Imitation(replay, demos["has_rewards"]))
         self.rng.bit_generator.state = state["rng"]
         self.pace.trained_at, self.pace.target_at = state["pace"]
         self.schedule.explored, self.schedule.has_refined = state["explored"], state["has_refined"]
@@ -193,7 +204,10 @@ class Trainee:
         decisions.explored = (coins < self.epsilon) | (not self._has_policy)
         if not self._has_policy:
             return random_values
-        return np.where(decisions.explored[:, None], random_values, self._q_values(decisions))
+        values = np.where(decisions.explored[:, None], random_values, self._q_values(decisions))
+        if self.sparring:
+            self.sparring.take_over(decisions, values)
+        return values
 
     def _q_values(self, decisions: Decisions) -> np.ndarray:
         q_values = self.learner.values(decisions.observations)

@@ -11,26 +11,26 @@ from gdqn import atomic, interrupts
 from gdqn.bridge.decisions import Decisions, Games
 from gdqn.bridge.fleet import Fleet
 from gdqn.dqn import run_folder, trend
-from gdqn.dqn.actor import Actor
-from gdqn.dqn.best import BestModels, actors_of
+from gdqn.dqn.best import BestModels
 from gdqn.dqn.checkpoint import save_checkpoint
 from gdqn.dqn.config import TrainConfig
+from gdqn.dqn.curriculum import Curriculum
 from gdqn.dqn.curve import draw_curve
 from gdqn.dqn.eval_plan import EvaluationPlan
-from gdqn.dqn.evaluation import HORIZON, Evaluation
+from gdqn.dqn.evaluation import HORIZON
 from gdqn.dqn.history import History
+from gdqn.dqn.judge import FIRST_TRAINING_STREAM, Judge
+from gdqn.dqn.league import League
 from gdqn.dqn.length import Length
 from gdqn.dqn.practice import Practice
 from gdqn.dqn.progress import Listener, Progress
 from gdqn.dqn.record import write_record
+from gdqn.dqn.scoresheet import Scoresheet
 from gdqn.dqn.snapshots import Snapshots
 from gdqn.dqn.trainee import Trainee
 from gdqn.errors import GdqnError
 from gdqn.scoring.score import Score
 
-# The run's seed fills the low 32 bits of each of these streams of episodes. `gdqn eval --seed`
-# cannot reach them, so its episodes are always unseen.
-PERIODIC_STREAM, FINAL_STREAM, FIRST_TRAINING_STREAM = 1, 2, 3
 # What a budget in time sets aside for writing the run.
 SAVING_SECONDS = 1.0
 
@@ -52,8 +52,13 @@ class Run:
         self.length = Length(config, self.history)
         counts = list(self.practice.games.agent_counts.values())
         self._plan = EvaluationPlan(config, counts, self.history, self.length)
+        self.curriculum = Curriculum(config.curriculum, fleet, self.history)
+        self.league = League(self.practice, config.snapshot_share) if config.self_play else None
+        self.judge = Judge(
+            self.practice, self.best, self._plan, self.curriculum, self.league, self.history
+        )
 
-    def train(self, folder: Path, listener: Listener) -> Evaluation:
+    def train(self, folder: Path, listener: Listener) -> Scoresheet:
         """Saves into `folder`, and returns the final evaluation of the best models."""
         self._folder = folder
         self._saved_at = time.monotonic()
@@ -73,47 +78,46 @@ class Run:
             self._save(with_curve=True)
             return self._finish()
 
-    def play(self, actors: Mapping[str, Actor], may_stop_early: bool = False) -> Evaluation:
-        """A periodic evaluation: the same episodes every time."""
-        episodes, horizon = self._plan.periodic_episodes(), self._plan.periodic_horizon()
-        seed = self._seed(PERIODIC_STREAM)
-        evaluation = Evaluation(self.practice.games, actors, episodes, seed, horizon)
-        evaluation.play(self.best.is_clearly_worse if may_stop_early else None)
-        self.history.see_endings(evaluation.endings())
-        self.history.is_contest |= evaluation.is_contest
-        self.history.evaluation_steps += evaluation.cost
-        return evaluation
-
     @property
     def _is_unscored(self) -> bool:
         """With no earlier model to choose from, the final evaluation is the only one needed."""
-        is_planned = self.config.eval_freq == "auto"
+        is_planned = self.config.eval_freq == "auto" and not self.league
         return is_planned and not any(map(self.best.rank, self.practice.trainees))
 
     def _learn_and_evaluate(self) -> None:
+        has_head_start = self._first_trainee.learner.has_learned and not self.history.timesteps
+        if has_head_start and not self.league:
+            self._evaluate()  # So that the run cannot end with less than it was given.
         while True:
-            if not self.length.is_spent():
-                self._learn_until_evaluation()
+            self._evaluated_at = self.history.timesteps
+            while not self.length.is_spent() and self._learn_a_lesson():
+                self._save()
             is_last = self.length.is_spent()
             if is_last and self._is_unscored:
                 return
             if self._is_on_target(self._evaluate()) or is_last:
                 return
 
-    def _learn_until_evaluation(self) -> None:
-        history, since, has_seen_ending = self.history, self.history.timesteps, False
-        seed = self._seed(FIRST_TRAINING_STREAM + history.resets)
+    def _learn_a_lesson(self) -> bool:
+        """Trains until an evaluation is due, or until a new lesson starts, which returns True."""
+        history, has_seen_ending, news = self.history, False, None
+        seed = self.judge.seed(FIRST_TRAINING_STREAM + history.resets)
         history.resets += 1
+        self.curriculum.set_current_lesson()
         self.progress.start_training()
         for reply in self.practice.rounds(seed, self.length.progress):
             self._take_note(reply)
             self._snapshots.save_if_due(self.practice, history.timesteps)
             has_seen_ending = has_seen_ending or any(part.endings for part in reply.values())
-            if self.length.is_spent() or self._plan.is_due(since, has_seen_ending):
+            if news := self.curriculum.see(reply, self.length.progress()):
+                self.progress.log_lesson(news)
+                break
+            if self.length.is_spent() or self._plan.is_due(self._evaluated_at, has_seen_ending):
                 break
             if time.monotonic() - self._saved_at >= self.config.checkpoint_seconds:
                 self._save()
         self.progress.report()
+        return news is not None
 
     def _take_note(self, reply: Mapping[str, Decisions]) -> None:
         history, rollout = self.history, self.practice.rollout
@@ -136,13 +140,13 @@ class Run:
             self.length.reserved_seconds = reserved
 
     def _evaluate(self) -> Score:
-        latest = self.practice.models()
-        evaluation = self.play(actors_of(latest), may_stop_early=True)
-        score = evaluation.score()
-        self.best.consider(latest, evaluation.scores(), self.play)
-        self.best.save(self._folder, self._first_trainee.epsilon)
-        self.progress.log_evaluation(score, evaluation.scores())
-        return score
+        sheet = self.judge.score_latest()
+        self.progress.log_evaluation(sheet.score(), sheet.scores())
+        if self.league:
+            self._save()  # Only the checkpoint holds the new snapshot and its results.
+        else:
+            self.best.save(self._folder, self._first_trainee.epsilon)
+        return sheet.score()
 
     def _is_on_target(self, score: Score) -> bool:
         rule = self.config.stop_rule
@@ -153,11 +157,8 @@ class Run:
             )
         return rule.is_met(score.success_rate, score.mean_reward)
 
-    def _finish(self) -> Evaluation:
-        """The best of many evaluations is partly luck, so those models are scored afresh."""
-        episodes, horizon = self._plan.final_episodes(), self._plan.final_horizon()
-        actors, seed = actors_of(self.best.models), self._seed(FINAL_STREAM)
-        final = Evaluation(self.practice.games, actors, episodes, seed, horizon).play()
+    def _finish(self) -> Scoresheet:
+        final = self.judge.score_best()
         if self._is_unscored:
             for name, score in final.scores().items():
                 self.best.rescore(name, score)
@@ -202,6 +203,3 @@ class Run:
     @property
     def _first_trainee(self) -> Trainee:
         return next(iter(self.practice.trainees.values()))
-
-    def _seed(self, stream: int) -> int:
-        return (stream << 32) + self.config.seed

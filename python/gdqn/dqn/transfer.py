@@ -31,8 +31,8 @@ class Transfer:
     @functools.cached_property
     def old_layout(self) -> Layout:
         """A plain SB3 zip has no names, so it must fit as it is."""
-        if self.model.card:
-            return self.model.card.layout
+        if self.model.metadata:
+            return self.model.metadata.layout
         plain = dataclasses.replace(self.layout, history=0, joint_limit=self.model.n_actions)
         if not self.model.fits(plain):
             plain = dataclasses.replace(plain, action_bins=FEWEST_BINS)

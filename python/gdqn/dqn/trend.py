@@ -10,6 +10,7 @@ from gdqn.bridge.decisions import Decisions
 BIN_STEPS = 5_000
 # A gain counts if it passes this many standard errors, and this share of all gain so far.
 ERRORS, SHARE_OF_GAIN = 1.5, 0.02
+RECENT_SNAPSHOTS, CLEAR_ELO_GAIN = 3, 25
 
 # For each bin: its reward and transitions, then the returns and number of its episodes.
 Bins = list[list[float]]
@@ -43,6 +44,12 @@ def has_improved(bins: Bins) -> bool:
     """Whether the last quarter beats the first."""
     quarter = len(bins) // 4
     return quarter > 1 and any(_gain(x[:quarter], x[-quarter:]) > 0 for x in _measures(bins))
+
+
+def is_rising(ratings: list[float]) -> bool:
+    """In self-play: whether one of the latest snapshots is clearly the best so far."""
+    earlier, recent = ratings[:-RECENT_SNAPSHOTS], ratings[-RECENT_SNAPSHOTS:]
+    return not earlier or max(recent) > max(earlier) + CLEAR_ELO_GAIN
 
 
 def _measures(bins: Bins) -> list[np.ndarray]:

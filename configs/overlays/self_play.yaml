@@ -1,0 +1,2 @@
+# With self_play: true.
+net_arch: [256, 256]
