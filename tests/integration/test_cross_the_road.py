@@ -101,6 +101,10 @@ def test_highway_is_hard_for_baselines(gdqn, baseline, most):
     assert sum(score["outcomes"].values()) == score["episodes"] == 1000
 
 
+def test_a_scripted_player_does_well_on_highway_but_far_from_a_trained_one(gdqn):
+    assert 0.85 < gdqn("eval", "scripted", "--episodes", 500)["success_rate"] < 0.95
+
+
 @pytest.mark.parametrize(
     ("level", "least"), [("classic", 0.999), ("highway", 0.995), ("rush_hour", 0.98)]
 )

@@ -8,7 +8,8 @@ import typer
 
 from gdqn import bundled
 from gdqn.cli import options
-from gdqn.cli.agent_choice import Wanted, choose_models, with_partners
+from gdqn.cli.agent_choice import Wanted
+from gdqn.cli.contestant import Contestant
 from gdqn.cli.game_choice import EVALUATION_ARENAS, open_game
 from gdqn.cli.loading import load_torch
 from gdqn.cli.output import notes, report
@@ -16,7 +17,6 @@ from gdqn.cli.scores import describe, describe_each
 
 if TYPE_CHECKING:
     from gdqn.bridge.fleet import Fleet
-    from gdqn.dqn.actor import Actor
 
 BUNDLED_EPISODES, OUTSIDE_EPISODES = 2000, 100
 
@@ -24,6 +24,14 @@ BUNDLED_EPISODES, OUTSIDE_EPISODES = 2000, 100
 def command(
     model: options.Model = None,
     behavior: options.Behavior = None,
+    opponent: Annotated[
+        str | None,
+        typer.Option(metavar="MODEL", help="A model or a baseline that plays the other side."),
+    ] = None,
+    opening: Annotated[
+        int,
+        typer.Option(min=0, help="With --opponent, each episode starts with so many random moves."),
+    ] = 2,
     level: options.Level = None,
     env_path: options.EnvPath = None,
     project: options.Project = None,
@@ -42,12 +50,11 @@ def command(
 ) -> None:
     """Score an agent on greedy episodes, with confidence intervals.
 
-    MODEL may also be a baseline: random, or always:ACTION with an action's name or number.
+    MODEL may also be a baseline: random, always:ACTION with an action's name or number, or
+    scripted, a rule for gdqn's own game.
 
     Example: gdqn eval --episodes 5000
     """
-    name = (model or "").strip().lower()
-    is_baseline = name == "random" or name.startswith("always:")
     flags: dict[str, Any] = {
         "level": level,
         "env_path": env_path,
@@ -55,39 +62,49 @@ def command(
         "game_args": game_args,
     }
     flags |= {"project": project, "scene": scene, "copies": copies}
-    models = {} if is_baseline else choose_models(model, Wanted.of(flags, overrides))
+    wanted = Wanted.of(flags, overrides)
+    player = Contestant.named(model, wanted)
+    rival = Contestant.named(opponent, wanted) if opponent else None
     arenas = min(episodes or BUNDLED_EPISODES, EVALUATION_ARENAS)
-    first = next(iter(models.values()), None)
-    with open_game(first, overrides, godot, seed=seed, n_envs=arenas, **flags) as fleet:
+    trained = player.first_model or (rival.first_model if rival else None)
+    with open_game(trained, overrides, godot, seed=seed, n_envs=arenas, **flags) as fleet:
         load_torch()
-        from gdqn.dqn.evaluation import Evaluation
-        from gdqn.dqn.loading import chosen_behavior
-
-        actors = _actors(models, name, fleet)
-        if len(models) == 1 and first and first.metadata and first.metadata.behavior in actors:
-            behavior = behavior or first.metadata.behavior
-        behavior = behavior and chosen_behavior(actors, behavior)
         is_bundled = fleet.profile.name == bundled.NAME
         episodes = episodes or (BUNDLED_EPISODES if is_bundled else OUTSIDE_EPISODES)
+        behavior = player.behavior_in(fleet, behavior)
         with notes.status(f"Playing {episodes:,} episodes"):
-            evaluation = Evaluation(fleet, actors, episodes, fleet.options.seed).play()
-    text = describe(evaluation.score(behavior)) if behavior else describe_each(evaluation.scores())
-    report(evaluation.summary(behavior) | {"game_errors": fleet.log.error_count}, as_json, text)
+            if rival:
+                result, text = _match(player, rival, behavior, fleet, episodes, opening)
+            else:
+                result, text = _score(player, behavior, fleet, episodes)
+    report(result | {"game_errors": fleet.log.error_count}, as_json, text)
 
 
-def _actors(models: dict, baseline: str, fleet: Fleet) -> dict[str, Actor]:
-    from gdqn.dqn import baselines
+def _score(
+    player: Contestant, behavior: str | None, fleet: Fleet, episodes: int
+) -> tuple[dict[str, Any], str]:
+    from gdqn.dqn.evaluation import Evaluation
 
-    layouts = fleet.layouts
-    if models:
-        cast = with_partners(models, fleet)
-        return {
-            name: cast[name].greedy_actor(layout.branch_sizes) for name, layout in layouts.items()
-        }
-    if baseline == "random":
-        seed = fleet.options.seed
-        return {
-            name: baselines.at_random(x, [seed, n]) for n, (name, x) in enumerate(layouts.items())
-        }
-    action = baseline.removeprefix("always:").strip()
-    return {name: baselines.always(layout, action) for name, layout in layouts.items()}
+    sheet = Evaluation(fleet, player.all_actors(fleet), episodes, fleet.options.seed).play()
+    text = describe(sheet.score(behavior)) if behavior else describe_each(sheet.scores())
+    return sheet.summary(behavior), text
+
+
+def _match(
+    player: Contestant,
+    rival: Contestant,
+    behavior: str | None,
+    fleet: Fleet,
+    episodes: int,
+    opening: int,
+) -> tuple[dict[str, Any], str]:
+    from gdqn.dqn.match import Referee, scoresheet_of
+
+    actors = player.own_actors(fleet)
+    actors = {behavior: actors[behavior]} if behavior in actors else actors
+    referee = Referee(fleet, opening)
+    legs = referee.play(actors, rival.own_actors(fleet), episodes, fleet.options.seed)
+    own, other = scoresheet_of(legs), scoresheet_of([leg.reversed() for leg in legs])
+    text = f"{player.name}, against {rival.name}:\n{describe_each(own.scores())}"
+    text += f"\n\nThe opponent:\n{describe_each(other.scores())}"
+    return own.summary() | {"opponent": other.summary()}, text

@@ -15,14 +15,13 @@ from gdqn import bundled, paths
 from gdqn.cli import events, options
 from gdqn.cli.game_choice import suggest_copies, tell_of_hidden_errors, watched
 from gdqn.cli.hints import command_path, next_commands
-from gdqn.cli.loading import fit_threads, load_torch
 from gdqn.cli.output import note, report, show
 from gdqn.cli.scores import describe_each
+from gdqn.cli.train_setup import prepare_run
 from gdqn.errors import GdqnError
 from gdqn.shell import command_line
 
 if TYPE_CHECKING:
-    from gdqn.bridge.fleet import Fleet
     from gdqn.check.finding import Finding
     from gdqn.dqn.progress import Status
     from gdqn.dqn.scoresheet import Scoresheet
@@ -118,6 +117,8 @@ def command(
     chosen = chosen_settings(config, flags, [*extra, *(overrides or ())])
     has_new_budget = chosen.get("minutes") is not None
     with contextlib.ExitStack() as stack:
+        if resume and from_model:
+            raise GdqnError("--from starts a new run, and --resume carries one on. Give only one.")
         if resume:
             recent = run_folder.recent_runs(lambda folder: [folder / run_folder.CONFIG])
             folder = run_dir or next(iter(recent), paths.DEFAULT_RUN)
@@ -126,7 +127,7 @@ def command(
             note(f"Resuming {folder}.")
         fleet = stack.enter_context(watched(Fleet(resolve(chosen), godot, note)))
         tell_of_hidden_errors(fleet)
-        run = _prepare(fleet, chosen, folder if resume else None, has_new_budget, stack)
+        run = prepare_run(fleet, chosen, folder if resume else None, has_new_budget, stack)
         run.length.started = started
         _announce(run)
         if not resume:
@@ -143,35 +144,6 @@ def command(
         "game_errors": fleet.log.error_count,
     }
     report(result, as_json, _summary(result, run, final))
-
-
-def _prepare(
-    fleet: Fleet,
-    chosen: dict[str, Any],
-    resumed: Path | None,
-    has_new_budget: bool,
-    stack: contextlib.ExitStack,
-) -> Run:
-    load_torch()
-    from gdqn.bridge.bridges import bridged
-    from gdqn.dqn.checkpoint import Checkpoint
-    from gdqn.dqn.config import resolve_connected
-    from gdqn.dqn.resuming import new_run, resumed_run
-    from gdqn.dqn.run_folder import CHECKPOINT
-
-    checkpoint = Checkpoint(resumed / CHECKPOINT) if resumed else None
-    fleet.connect(checkpoint.check_fits if checkpoint else lambda _layouts: None)
-    settled = {"n_envs": fleet.options.n_envs}
-    if not fleet.profile.independent_agents and not fleet.options.editor:
-        settled["n_parallel"] = len(fleet.games)  # It decides how many agents there are.
-    config = resolve_connected(chosen | settled, fleet)
-    games = stack.enter_context(bridged(fleet, config.bridge))
-    if checkpoint:
-        run = resumed_run(checkpoint, config, fleet, games, has_new_budget, note)
-    else:
-        run = new_run(config, fleet, games)
-    fit_threads(run)
-    return run
 
 
 def _announce(run: Run) -> None:

@@ -76,7 +76,7 @@ class BestModels:
 
     def keep(self, name: str, model: Model, score: Score | None) -> None:
         """With no `score`, the model stands in until the first evaluation."""
-        self._store(name, model, score and self.rank_of(score))
+        self._store(name, model, self.rank_of(score) if score else None)
 
     def keep_rated(self, name: str, model: Model, rating: float) -> None:
         """A rating from self-play ranks below any score, should a resumed run go by scores."""

@@ -188,8 +188,9 @@ def resolve(chosen: Mapping[str, Any], is_bundled: bool = True) -> TrainConfig:
     defaults = read_values(_shipped()[name if is_bundled else OUTSIDE_GAME])
     # Naming a level is for the user: the game may turn out to have none.
     defaults.pop("level", None)
+    given = validated(TrainConfig, chosen)
     for key, overlay in OVERLAYS.items():
-        if getattr(validated(TrainConfig, chosen), key):
+        if getattr(given, key):
             defaults |= read_values(paths.CONFIGS / "overlays" / f"{overlay}.yaml")
     config = validated(TrainConfig, merged(defaults, chosen))
     # A level's config is tuned to that level's own rewards.

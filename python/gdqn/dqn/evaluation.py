@@ -13,7 +13,6 @@ from gdqn.bridge.vec_steps import VecEnvGames, branch_sizes_of, checked_choices
 from gdqn.dqn.actor import Actor
 from gdqn.dqn.heads import Heads
 from gdqn.dqn.rollout import Rollout
-from gdqn.scoring.score import Score
 from gdqn.dqn.scoresheet import Scoresheet, is_win
 from gdqn.errors import GdqnError
 from gdqn.scoring.quota import Quota

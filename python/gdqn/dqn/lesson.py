@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from gdqn.bridge.options import Parameters
+from gdqn.bridge.parameters import Parameters
 from gdqn.scoring.stop_rule import StopRule
 from gdqn.settings import canonical
 

@@ -1,4 +1,4 @@
-"""Matches between two players, each of which has an actor for every behaviour."""
+"""Matches between two players, each of which has an actor for the behaviours that it plays."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -68,11 +68,11 @@ class Referee:
         episodes: int,
         seed: int,
         horizon: int = HORIZON,
-        sides: Sequence[int] = (0, 1),
     ) -> list[Leg]:
-        """A leg on each of `sides`, with about `episodes` of the player's in all."""
+        """A leg on each side that the two can fill. The player has about `episodes` in all."""
+        sides = self._sides_for(player, opponent)
         player, opponent = self._opened(player, seed), self._opened(opponent, seed)
-        if len(player) == 1 and self.team_size is None:
+        if len(self.games.agent_counts) == 1 and self.team_size is None:
             self._find_team_size(player, seed, horizon)
         each = -(-episodes // len(sides))
         legs = []
@@ -82,13 +82,26 @@ class Referee:
             legs.append(leg.reversed() if side else leg)
         return legs
 
+    def _sides_for(self, player: Player, opponent: Player) -> list[int]:
+        names = list(self.games.agent_counts)
+        roles = [(names[0], names[-1]), (names[-1], names[0])]
+        sides = [n for n, (own, other) in enumerate(roles) if own in player and other in opponent]
+        if not sides:
+            raise GdqnError(
+                f"Both agents play {', '.join(player)}. Give an opponent that plays the other side."
+            )
+        return sides
+
     def _opened(self, player: Player, seed: int) -> Player:
         return {
             name: RandomOpening(player[name], self.opening, [seed, index])
             for index, name in enumerate(self.games.agent_counts)
+            if name in player
         }
 
-    def _play_leg(self, first: Player, second: Player, episodes: int, seed: int, horizon: int) -> Leg:
+    def _play_leg(
+        self, first: Player, second: Player, episodes: int, seed: int, horizon: int
+    ) -> Leg:
         name, *others = self.games.agent_counts
         if others:
             (other,) = others

@@ -76,7 +76,9 @@ def resumed_settings(folder: Path, chosen: dict[str, Any]) -> dict[str, Any]:
         if saved.get("max_episode_steps") == 2000:  # Its default, which cut long episodes in two.
             saved["max_episode_steps"] = None
     if saved:
-        saved = TrainConfig().model_dump(mode="json", include=set(OPTIONAL_KEYS)) | saved
+        saved = (
+            validated(TrainConfig, {}).model_dump(mode="json", include=set(OPTIONAL_KEYS)) | saved
+        )
     validated(TrainConfig, saved, str(config))
     if missing := [key for key in TrainConfig.model_fields if key not in saved]:
         raise GdqnError(f"{config} has lost its key '{missing[0]}'. Restore it, or train again.")

@@ -1,10 +1,11 @@
-"""Taking up a run from its checkpoint, on a game that may have changed since."""
+"""Starting a run, or taking one up from its checkpoint on a game that may have changed since."""
 
 from collections.abc import Callable
 
 from gdqn.bridge.decisions import Games
 from gdqn.bridge.fingerprint import fingerprint
 from gdqn.bridge.fleet import Fleet
+from gdqn.dqn import warm_start
 from gdqn.dqn.best import actors_of
 from gdqn.dqn.checkpoint import Checkpoint
 from gdqn.dqn.config import TrainConfig
@@ -16,8 +17,16 @@ from gdqn.errors import GdqnError
 LUCK_MARGINS, LUCK_SHARE = 2, 0.1
 
 
-def new_run(config: TrainConfig, fleet: Fleet, games: Games | None = None) -> Run:
+def new_run(
+    config: TrainConfig,
+    fleet: Fleet,
+    games: Games | None = None,
+    tell: Callable[[str], None] = lambda _message: None,
+) -> Run:
     run = Run(config, fleet, games)
+    if config.from_model:
+        models = warm_start.models_for(config.from_model, fleet.layouts)
+        warm_start.adopt(models, run.practice, tell)
     run.history.fingerprint = fingerprint(fleet)
     return run
 

@@ -32,7 +32,11 @@ def beats_head_to_head(play: Play, rival: Actor, name: str, actor: Actor) -> boo
     coins[1] = not coins[0]  # Two agents alone must face each other.
     infos: dict[bool, list[dict]] = {True: [], False: []}
     for is_rivals in (coins, ~coins):
-        lineup = Lineup([actor, rival], partial(is_rivals.take, mode="wrap"))
+        lineup = Lineup([actor, rival], partial(_side_of, is_rivals))
         for ending in play({name: lineup}).endings(name):
             infos[is_rivals.item(ending.agent % COINS)].append(ending.info)
     return all(infos.values()) and Score.of(infos[True]).is_clearly_above(Score.of(infos[False]))
+
+
+def _side_of(is_rivals: np.ndarray, agents: np.ndarray) -> np.ndarray:
+    return is_rivals[agents % COINS]

@@ -4,8 +4,8 @@ from dataclasses import asdict
 from typing import Any
 
 from gdqn.bridge.decisions import Ending
-from gdqn.scoring.score import Score
 from gdqn.errors import GdqnError
+from gdqn.scoring.score import Score
 
 
 class Scoresheet:

@@ -189,8 +189,9 @@ class Trainee:
     def _update(self, batch_size: int) -> Iterator[None]:
         if not self._review_at:
             self._review()
-        is_only_curious = self.curiosity and not self._has_found_reward
-        for updater in self._updaters[1:] if is_only_curious else self._updaters:
+        # Until the game has paid, its own network has nothing to learn but what it is shown.
+        has_signal = self._has_found_reward or self.imitation is not None
+        for updater in self._updaters if has_signal else self._updaters[1:]:
             yield from updater.update(batch_size)
             yield
 

@@ -183,7 +183,9 @@ class Run:
             state = dataclasses.asdict(history) | {"budget_seconds": self.length.seconds_used}
             trainees, metadata_by_name = self.practice.trainees, self.practice.metadata_by_name()
             self._write_log()
-            save_checkpoint(folder / run_folder.CHECKPOINT, trainees, metadata_by_name, state)
+            league = self.league.state() if self.league else None
+            path = folder / run_folder.CHECKPOINT
+            save_checkpoint(path, trainees, metadata_by_name, state, league)
             if unranked := [name for name in trainees if self.best.rank(name) is None]:
                 latest = self.practice.models()
                 for name in unranked:

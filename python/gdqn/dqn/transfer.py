@@ -131,8 +131,10 @@ class Transfer:
         q_net = network.make_q_net(observation_space(self.layout), 1, [])
         old = _camera_layers(self.model.q_net, self.old_layout)
         for camera, layers in _camera_layers(q_net, self.layout).items():
-            if camera in old:
-                layers.load_state_dict(old[camera].state_dict())
+            for name, saved in old[camera].state_dict().items() if camera in old else ():
+                # SB3 gives a lone camera 512 features, and one beside other inputs 256.
+                own = layers.state_dict()[name]
+                own[: len(saved)] = saved[: len(own)]
         return Weights.of(q_net.state_dict()).extractor
 
 

@@ -1,9 +1,11 @@
 """`train --from MODEL`: a new run whose networks start with an earlier model's weights."""
 
 from collections.abc import Callable, Mapping
+from pathlib import Path
 from typing import Any
 
 from gdqn.bridge.layout import Layout
+from gdqn.dqn.loading import load_models
 from gdqn.dqn.model import Model
 from gdqn.dqn.practice import Practice
 from gdqn.dqn.transfer import Transfer
@@ -15,14 +17,15 @@ FIRST_STEPS = 10_000
 NAMES_SHOWN = 4
 
 
-def models_for(models: Mapping[str, Model], layouts: Mapping[str, Layout]) -> dict[str, Model]:
+def models_for(source: Path, layouts: Mapping[str, Layout]) -> dict[str, Model]:
     """By the game's behaviours. A lone model that names no role of this game serves them all."""
+    models = load_models(source)
     named = {name: models[name] for name in layouts if name in models}
     if named:
         return named
     if len(models) > 1:
         raise GdqnError(
-            f"--from has a policy for each of {', '.join(models)}, and the game's behaviours are "
+            f"{source} has a policy for each of {', '.join(models)}, and the game's behaviours are "
             f"{', '.join(layouts)}. Give one behaviour's own zip."
         )
     return dict.fromkeys(layouts, *models.values())

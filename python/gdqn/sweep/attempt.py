@@ -13,7 +13,7 @@ from gdqn.bridge.bridges import bridged
 from gdqn.bridge.fleet import Fleet
 from gdqn.dqn.config import TrainConfig
 from gdqn.dqn.progress import Listener
-from gdqn.dqn.training import Run
+from gdqn.dqn.resuming import new_run
 from gdqn.engine.user_project import UserProject
 from gdqn.errors import GdqnError
 from gdqn.scoring.score import Score
@@ -52,7 +52,7 @@ def train_once(
         fleet = stack.enter_context(Fleet(config, godot, project=project))
         fleet.connect()
         folder = stack.enter_context(tempfile.TemporaryDirectory())
-        run, seen = Run(config, fleet, stack.enter_context(bridged(fleet, config.bridge))), []
+        run, seen = new_run(config, fleet, stack.enter_context(bridged(fleet, config.bridge))), []
         started, cpu_before = time.monotonic(), _cpu_seconds()
 
         def on_evaluation(timesteps: int, score: Score, _by_behavior: object) -> None:
