@@ -118,7 +118,7 @@ def test_only_a_history_opens_the_safe(gdqn, train, playground_binary):
     ):
         evaluate(env, load_model("run").greedy, 100)
     frames = saved_state("run/checkpoint.pt")["replay"]["steps"]["frames"]
-    assert frames.shape[1] == 2 + 4 + 2 + 3, "one observation, and the action before it"
+    assert frames.shape[1] == 2 + 4 + 2 + 9, "one observation, and the action before it"
 
 
 @pytest.mark.parametrize("levers", [1, 6], ids=["joint outputs", "a head per branch"])

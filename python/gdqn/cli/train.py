@@ -17,6 +17,7 @@ from gdqn.cli.game_choice import suggest_copies, tell_of_hidden_errors, watched
 from gdqn.cli.hints import command_path, next_commands
 from gdqn.cli.output import note, report, show
 from gdqn.cli.scores import describe_each
+from gdqn.cli.train_offline import train_offline
 from gdqn.cli.train_setup import prepare_run
 from gdqn.errors import GdqnError
 from gdqn.shell import command_line
@@ -125,6 +126,9 @@ def command(
             chosen = resumed_settings(folder, chosen)
             stack.enter_context(run_folder.claim_existing(folder))
             note(f"Resuming {folder}.")
+        if resolve(chosen).offline:
+            train_offline(chosen, run_dir, folder if resume else None, has_new_budget, as_json)
+            return
         fleet = stack.enter_context(watched(Fleet(resolve(chosen), godot, note)))
         tell_of_hidden_errors(fleet)
         run = prepare_run(fleet, chosen, folder if resume else None, has_new_budget, stack)

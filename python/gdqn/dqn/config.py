@@ -8,6 +8,7 @@ from pydantic import AfterValidator, BeforeValidator, Field
 
 from gdqn import bundled, paths
 from gdqn.bridge.fleet import Fleet
+from gdqn.bridge.layout import Layout
 from gdqn.bridge.options import Bins, GameOptions, level_id
 from gdqn.dqn.lesson import Lesson
 from gdqn.errors import GdqnError, suggest
@@ -27,7 +28,12 @@ from gdqn.settings import (
 
 OUTSIDE_GAME, CAMERA_GAME = "outside_game", "camera_game"
 # Each of these keys brings the defaults of a file in configs/overlays.
-OVERLAYS = {"from_model": "head_start", "demos": "head_start", "self_play": "self_play"}
+OVERLAYS = {
+    "from_model": "head_start",
+    "demos": "head_start",
+    "offline": "offline",
+    "self_play": "self_play",
+}
 # Under `train_freq: auto`, how often each transition is replayed on average. Many agents make
 # steps cheap, so beyond FEW_AGENTS the ratio falls with their number.
 REPLAY_RATIO, LOWEST_REPLAY_RATIO, FEW_AGENTS = 16, 4, 32
@@ -183,16 +189,21 @@ def _one_budget(values: dict[str, Any]) -> dict[str, Any]:
 
 def resolve(chosen: Mapping[str, Any], is_bundled: bool = True) -> TrainConfig:
     """What the user has `chosen`, on top of the shipped config for that level or game."""
-    level = str(level_id(chosen.get("level")))
+    given = validated(TrainConfig, chosen)
+    last_lesson = given.curriculum[-1].parameters if given.curriculum else {}
+    level = last_lesson.get("level", given.level)
     name = level if level in bundled.LEVELS else bundled.DEFAULT_LEVEL
     defaults = read_values(_shipped()[name if is_bundled else OUTSIDE_GAME])
     # Naming a level is for the user: the game may turn out to have none.
     defaults.pop("level", None)
-    given = validated(TrainConfig, chosen)
     for key, overlay in OVERLAYS.items():
         if getattr(given, key):
             defaults |= read_values(paths.CONFIGS / "overlays" / f"{overlay}.yaml")
-    config = validated(TrainConfig, merged(defaults, chosen))
+    # Where the last lesson names a level, that is the run's level.
+    scored = {"level": level} if isinstance(last_lesson.get("level"), str) else {}
+    config = validated(TrainConfig, merged(defaults, chosen, scored))
+    if config.curriculum and config.bridge != "gdqn":
+        raise GdqnError("godot-rl cannot change a game's parameters. Leave out --bridge.")
     # A level's config is tuned to that level's own rewards.
     is_tuned = config.rewards == defaults.get("rewards", {}) and config.level in (None, name)
     if is_tuned or "normalize_rewards" in chosen:
@@ -203,10 +214,17 @@ def resolve(chosen: Mapping[str, Any], is_bundled: bool = True) -> TrainConfig:
 def resolve_connected(chosen: Mapping[str, Any], fleet: Fleet) -> TrainConfig:
     """Once the game has said what it is, the config can name its level and suit its cameras."""
     profile = fleet.profile
-    level = {"level": chosen.get("level") or profile.level} if profile.level else {}
-    has_camera = any(layout.cameras for layout in fleet.layouts.values())
+    is_bundled = profile.name == bundled.NAME
+    return resolve_for_game(chosen, is_bundled, profile.level, fleet.layouts.values())
+
+
+def resolve_for_game(
+    chosen: Mapping[str, Any], is_bundled: bool, level: str | None, layouts: Iterable[Layout]
+) -> TrainConfig:
+    own_level = {"level": chosen.get("level") or level} if level else {}
+    has_camera = any(layout.cameras for layout in layouts)
     camera = read_values(_shipped()[CAMERA_GAME]) if has_camera else {}
-    return resolve({**camera, **chosen, **level}, profile.name == bundled.NAME)
+    return resolve({**camera, **chosen, **own_level}, is_bundled)
 
 
 def _shipped() -> dict[str, Path]:

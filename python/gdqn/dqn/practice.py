@@ -18,29 +18,23 @@ from gdqn.dqn.metadata import Metadata, metadata_of
 from gdqn.dqn.model import Model
 from gdqn.dqn.rollout import Rollout
 from gdqn.dqn.trainee import Trainee
-from gdqn.errors import GdqnError
+from gdqn.dqn.trainees import Trainees
 
-# The limit of `joint_actions: true`.
-MAX_JOINT_OUTPUTS = 65_536
 # The acting network is fixed for this many rounds, within which no game waits for another.
 ROUNDS_AT_ONCE = 4
 
 
-class Practice:
+class Practice(Trainees):
     def __init__(self, config: TrainConfig, fleet: Fleet, games: Games | None = None) -> None:
         """`games` are played in place of the fleet's own."""
         self.games: Games = games or fleet
-        self.trainees: dict[str, Trainee] = {}
-        self._metadata: dict[str, Metadata] = {}
-        self._gamma = config.gamma
-        torch.manual_seed(config.seed)
-        for index, (name, n_agents) in enumerate(self.games.agent_counts.items()):
-            layout = _trained_layout(fleet.layouts[name], config)
-            heads = Heads(layout.branch_sizes, config.joint_actions)
-            own_config, seed = config.for_learner(n_agents), config.seed + (index << 32)
-            space = observation_space(layout)
-            self.trainees[name] = Trainee(space, heads, n_agents, own_config, seed, layout)
-            self._metadata[name] = metadata_of(fleet, name, layout)
+        # A model is scored on the last lesson, and so belongs to that game.
+        conditions = fleet.conditions(config.curriculum[-1].parameters) if config.curriculum else {}
+        metadata = {
+            name: metadata_of(fleet, name, layout).model_copy(update=conditions)
+            for name, layout in fleet.layouts.items()
+        }
+        super().__init__(config, metadata, self.games.agent_counts)
 
     def rounds(self, seed: int, progress: Callable[[], float]) -> Iterator[dict[str, Decisions]]:
         """Resets the games, then acts and learns. `progress` drives the schedules, from 0 to 1."""
@@ -58,30 +52,3 @@ class Practice:
                     for name, trainee in trainees.items():
                         trainee.store(reply[name], self.rollout.transitions[name])
                 yield reply
-
-    def metadata_by_name(self) -> dict[str, Metadata]:
-        return {
-            name: metadata.model_copy(update={"time_limit": self.trainees[name].time_limit})
-            for name, metadata in self._metadata.items()
-        }
-
-    def models(self) -> dict[str, Model]:
-        """The latest ones, as they would be saved."""
-        models = {}
-        for name, metadata in self.metadata_by_name().items():
-            trainee = self.trainees[name]
-            weights = trainee.learner.weights(metadata.layout.has_joint_outputs)
-            models[name] = Model.of(Path(name), weights, self._gamma, trainee.timesteps, metadata)
-        return models
-
-
-def _trained_layout(layout: Layout, config: TrainConfig) -> Layout:
-    layout = dataclasses.replace(layout, history=config.history)
-    if not config.joint_actions:
-        return layout
-    if layout.n_actions > MAX_JOINT_OUTPUTS:
-        raise GdqnError(
-            f"The game has {layout.n_actions:,} joint actions, and the limit for joint_actions is "
-            f"{MAX_JOINT_OUTPUTS:,}. Leave that key out."
-        )
-    return dataclasses.replace(layout, joint_limit=layout.n_actions)

@@ -5,7 +5,8 @@ from collections.abc import Callable
 from gdqn.bridge.decisions import Games
 from gdqn.bridge.fingerprint import fingerprint
 from gdqn.bridge.fleet import Fleet
-from gdqn.dqn import warm_start
+from gdqn.demos import read_demos
+from gdqn.dqn import demonstrations, warm_start
 from gdqn.dqn.best import actors_of
 from gdqn.dqn.checkpoint import Checkpoint
 from gdqn.dqn.config import TrainConfig
@@ -27,6 +28,11 @@ def new_run(
     if config.from_model:
         models = warm_start.models_for(config.from_model, fleet.layouts)
         warm_start.adopt(models, run.practice, tell)
+    if config.demos:
+        demonstrations.show(read_demos(config.demos), run.practice, tell)
+    for trainee in run.practice.trainees.values():
+        if trainee.imitation and not trainee.learner.has_learned:
+            demonstrations.pretrain(trainee)
     run.history.fingerprint = fingerprint(fleet)
     return run
 
@@ -53,6 +59,10 @@ def resumed_run(
     run = Run(config, fleet, games, history)
     for name, trainee in run.practice.trainees.items():
         checkpoint.restore(name, trainee)
+    # The checkpoint holds the demonstrations too, so their file may be gone.
+    has_demos = any(trainee.imitation for trainee in run.practice.trainees.values())
+    if config.demos and (config.demos.exists() or not has_demos):
+        demonstrations.show(read_demos(config.demos), run.practice, tell)
     run.best.read(folder)
     changes = _changes(run, checkpoint)
     history.fingerprint = fingerprint(fleet)

@@ -119,14 +119,22 @@ class Trainee:
         """Makes the updates that the transitions so far have earned, in short pieces."""
         config = self.config
         for target_updates in self.pace.due(self.timesteps):
-            for learner in self.learners if target_updates else ():
-                learner.move_target(1 - (1 - config.tau) ** target_updates)
+            if target_updates:
+                self._move_targets(target_updates)
             for _ in range(config.gradient_steps):
                 yield from self._update(config.batch_size)
 
     def update(self, batch_size: int) -> None:
         for _ in self._update(batch_size):
             pass
+
+    def update_ahead(self, count: int) -> None:
+        """Updates that no transition has earned. The target network follows at its usual pace."""
+        config = self.config
+        target_updates = config.update_interval / config.target_update_interval
+        for _ in range(count):
+            self._move_targets(target_updates / config.gradient_steps)
+            self.update(config.batch_size)
 
     def store(self, decisions: Decisions, transitions: int) -> None:
         self.replay.add(decisions)
@@ -186,6 +194,10 @@ class Trainee:
         """False while no step has been worth more than any other."""
         return self.learner.value_scale.is_known or not self.config.normalize_rewards
 
+    def _move_targets(self, times: float) -> None:
+        for learner in self.learners:
+            learner.move_target(1 - (1 - self.config.tau) ** times)
+
     def _update(self, batch_size: int) -> Iterator[None]:
         if not self._review_at:
             self._review()
@@ -224,7 +236,10 @@ class Trainee:
         if not (self.imitation or len(replay.complete_rows())):
             return
         if self.config.detect_time_limit:
-            replay.set_time_limit(find_time_limit(replay))
+            demos = [self.imitation.replay] if self.imitation else []
+            limit = find_time_limit(replay if replay.count else demos[0])
+            for buffer in (replay, *demos):
+                buffer.set_time_limit(limit)
         for updater in self._updaters:
             updater.fit_scales()
         self._review_at = self.timesteps + int(np.clip(REVIEW_GROWTH * replay.count, *REVIEW_STEPS))

@@ -7,7 +7,7 @@ from typing import Any
 from gdqn.bridge.layout import Layout
 from gdqn.dqn.loading import load_models
 from gdqn.dqn.model import Model
-from gdqn.dqn.practice import Practice
+from gdqn.dqn.trainees import Trainees
 from gdqn.dqn.transfer import Transfer
 from gdqn.errors import GdqnError
 
@@ -44,14 +44,13 @@ def inherited_settings(
         "history": max(transfer.old_layout.history for transfer in transfers),
         "joint_actions": any(transfer.has_joint_values for transfer in transfers),
         "learning_starts": first_steps,
-        "coarse_fraction": 0,
     }
 
 
-def adopt(models: Mapping[str, Model], practice: Practice, tell: Callable[[str], None]) -> None:
-    metadata_by_name = practice.metadata_by_name()
+def adopt(models: Mapping[str, Model], learners: Trainees, tell: Callable[[str], None]) -> None:
+    metadata_by_name = learners.metadata_by_name()
     for name, model in models.items():
-        trainee = practice.trainees[name]
+        trainee = learners.trainees[name]
         transfer = Transfer(model, metadata_by_name[name].layout)
         weights = transfer.weights(trainee.learner.heads, trainee.config.net_arch)
         for learner in trainee.learners:
