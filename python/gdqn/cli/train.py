@@ -147,6 +147,8 @@ def command(
         "still_improving": run.length.is_still_improving(),
         "game_errors": fleet.log.error_count,
     }
+    if run.league:
+        result["elo"] = {name: max(own.values()) for name, own in run.history.ratings.items()}
     report(result, as_json, _summary(result, run, final))
 
 
@@ -224,8 +226,12 @@ def _summary(result: dict[str, Any], run: Run, final: Scoresheet) -> str:
         folder = command_path(result["run_dir"])
         trend = "It was still improving. To train on:\n  "
         trend += command_line("gdqn", "train", "--resume", "--run-dir", folder, *more) + "\n"
+    where = "on fresh episodes"
+    if run.league:
+        ratings = " and ".join(f"{rating:,.0f}" for rating in result["elo"].values())
+        where = f"rated {ratings} Elo above random play, against the run's middle snapshot"
     return (
         f"Trained for {result['timesteps']:,} steps in {result['seconds']:.1f} s. "
-        f"The best model, on fresh episodes:\n{describe_each(final.scores())}\n"
+        f"The best model, {where}:\n{describe_each(final.scores())}\n"
         f"{trend}Saved in {result['run_dir']}. Next:\n  " + "\n  ".join(commands)
     )

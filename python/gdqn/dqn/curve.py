@@ -18,25 +18,31 @@ def draw_curve(path: Path, history: History) -> None:
     titles = ENDLESS_PANELS if history.is_endless else PANELS
     keys = [key for key in titles if any(point.get(key) is not None for point in points)]
     keys = keys or ["mean_reward"]
-    figure = Figure(figsize=(5 * len(keys), 3.6))
-    figure.subplots_adjust(left=0.15 / len(keys), right=0.97, bottom=0.15, top=0.9)
+    n_panels = len(keys) + bool(history.ratings)
+    figure = Figure(figsize=(5 * n_panels, 3.6))
+    figure.subplots_adjust(left=0.15 / n_panels, right=0.97, bottom=0.15, top=0.9)
+    panels = figure.subplots(1, n_panels, squeeze=False)[0]
     names = list(dict.fromkeys(name for point in points for name in point.get("behaviors", ())))
-    for axes, key in zip(figure.subplots(1, len(keys), squeeze=False)[0], keys, strict=True):
+    for axes, key in zip(panels, keys, strict=False):
         if names:
             _plot_behaviors(axes, history, key, names)
         else:
             _plot(axes, history.training, key, label="training, while exploring", color="#9db8d2")
             style = {"label": "evaluation, greedy", "color": "#d1495b", "marker": "."}
             _plot(axes, history.evaluations, key, **style)
-        for change in history.changes:
-            axes.axvline(change["timesteps"], color="#666666", linestyle=":")
-        axes.set(title=(PANELS | ENDLESS_PANELS)[key], xlabel="Transitions", xlim=(0, None))
-        axes.xaxis.set_major_formatter(EngFormatter(sep=""))
+        axes.set_title((PANELS | ENDLESS_PANELS)[key])
         if key == "success_rate":
             axes.set_ylim(-0.02, 1.02)
             axes.yaxis.set_major_formatter(PercentFormatter(1))
-        axes.grid(alpha=0.25)
     axes.legend(loc="best")
+    if history.ratings:
+        _plot_ratings(panels[-1], history)
+    for axes in panels:
+        for timesteps in [*history.lesson_starts, *(x["timesteps"] for x in history.changes)]:
+            axes.axvline(timesteps, color="#666666", linestyle=":")
+        axes.set(xlabel="Transitions", xlim=(0, None))
+        axes.xaxis.set_major_formatter(EngFormatter(sep=""))
+        axes.grid(alpha=0.25)
     with atomic.replacing(path) as file:
         figure.savefig(file, format="png", dpi=100)
 
@@ -51,6 +57,12 @@ def _plot_behaviors(axes: Any, history: History, key: str, names: list[str]) -> 
         label = " " + name.replace("$", r"\$")  # Matplotlib reads $ as maths, and hides _names.
         _plot(axes, training, key, color=f"C{index}", alpha=0.3)
         _plot(axes, evaluations, key, color=f"C{index}", marker=".", label=label)
+
+
+def _plot_ratings(axes: Any, history: History) -> None:
+    for ratings in history.ratings.values():
+        axes.plot([0, *ratings], [0, *ratings.values()], marker=".")
+    axes.set_title("Elo rating above random play")
 
 
 def _plot(axes: Any, points: list[dict[str, Any]], key: str, **style: Any) -> None:
