@@ -9,7 +9,7 @@ from pydantic import AfterValidator, BeforeValidator, Field
 from gdqn import bundled, paths
 from gdqn.bridge.fleet import Fleet
 from gdqn.bridge.layout import Layout
-from gdqn.bridge.options import Bins, GameOptions, level_id
+from gdqn.bridge.options import Bins, GameOptions
 from gdqn.dqn.lesson import Lesson
 from gdqn.errors import GdqnError, suggest
 from gdqn.scoring.stop_rule import StopRule
@@ -27,13 +27,6 @@ from gdqn.settings import (
 )
 
 OUTSIDE_GAME, CAMERA_GAME = "outside_game", "camera_game"
-# Each of these keys brings the defaults of a file in configs/overlays.
-OVERLAYS = {
-    "from_model": "head_start",
-    "demos": "head_start",
-    "offline": "offline",
-    "self_play": "self_play",
-}
 # Under `train_freq: auto`, how often each transition is replayed on average. Many agents make
 # steps cheap, so beyond FEW_AGENTS the ratio falls with their number.
 REPLAY_RATIO, LOWEST_REPLAY_RATIO, FEW_AGENTS = 16, 4, 32
@@ -133,7 +126,10 @@ class TrainConfig(LearnerConfig, GameOptions):
     curriculum: list[Lesson] = Field([], max_length=100)
     demos: TypedPath | None = None
     offline: bool = False
-    self_play: bool = False
+    self_play: Annotated[
+        bool | Annotated[Literal["board_game"], Spelling],
+        one_complaint("true, false or board_game"),
+    ] = False
     snapshot_share: Share = 0.2
 
     @property
@@ -196,9 +192,8 @@ def resolve(chosen: Mapping[str, Any], is_bundled: bool = True) -> TrainConfig:
     defaults = read_values(_shipped()[name if is_bundled else OUTSIDE_GAME])
     # Naming a level is for the user: the game may turn out to have none.
     defaults.pop("level", None)
-    for key, overlay in OVERLAYS.items():
-        if getattr(given, key):
-            defaults |= read_values(paths.CONFIGS / "overlays" / f"{overlay}.yaml")
+    for overlay in _overlays(given):
+        defaults |= read_values(paths.CONFIGS / "overlays" / f"{overlay}.yaml")
     # Where the last lesson names a level, that is the run's level.
     scored = {"level": level} if isinstance(last_lesson.get("level"), str) else {}
     config = validated(TrainConfig, merged(defaults, chosen, scored))
@@ -225,6 +220,16 @@ def resolve_for_game(
     has_camera = any(layout.cameras for layout in layouts)
     camera = read_values(_shipped()[CAMERA_GAME]) if has_camera else {}
     return resolve({**camera, **chosen, **own_level}, is_bundled)
+
+
+def _overlays(given: TrainConfig) -> list[str]:
+    """The files in configs/overlays whose defaults suit these settings."""
+    applies = {
+        "head_start": given.from_model or given.demos,
+        "board_game": given.self_play == "board_game",
+        "offline": given.offline,
+    }
+    return [name for name, is_due in applies.items() if is_due]
 
 
 def _shipped() -> dict[str, Path]:

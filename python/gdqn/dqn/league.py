@@ -8,11 +8,14 @@ import numpy as np
 
 from gdqn.dqn import baselines, elo
 from gdqn.dqn.best import actors_of
+from gdqn.dqn.config import TrainConfig
 from gdqn.dqn.folding import Weights
 from gdqn.dqn.match import Leg, Player, Referee
 from gdqn.dqn.model import Model
 from gdqn.dqn.practice import Practice
 from gdqn.dqn.sparring import Sparring
+from gdqn.dqn.turns import Turns
+from gdqn.errors import GdqnError
 
 # A snapshot goes by the run's steps when it was taken. Random play is that of step 0.
 RANDOM_PLAY = 0
@@ -24,12 +27,18 @@ POOL_SIZE = 10
 
 
 class League:
-    def __init__(self, practice: Practice, snapshot_share: float) -> None:
-        """In training, snapshots play `snapshot_share` of the agents."""
+    def __init__(self, practice: Practice, config: TrainConfig) -> None:
         self._practice = practice
-        for trainee in practice.trainees.values():
-            trainee.sparring = Sparring(trainee.learner.heads, snapshot_share, trainee.rng)
         self._referee = Referee(practice.games)
+        is_board_game = config.self_play == "board_game"
+        if is_board_game and (len(practice.trainees) > 1 or config.history or config.curiosity):
+            raise GdqnError(
+                "self_play: board_game takes one behaviour for both players, and neither history "
+                "nor curiosity. Use self_play: true."
+            )
+        for trainee in practice.trainees.values():
+            trainee.sparring = Sparring(trainee.learner.heads, config.snapshot_share, trainee.rng)
+            trainee.turns = Turns(config.gamma) if is_board_game else None
         self.snapshots: dict[int, dict[str, Model]] = {}
         # A player is a behaviour's name and a snapshot's steps.
         self._results: list[elo.Result] = []

@@ -41,7 +41,9 @@ class OfflineRun:
         metadata = {name: Metadata.model_validate(own) for name, own in demos.metadata.items()}
         learners = Trainees(config, metadata, dict.fromkeys(metadata, 1))
         if config.from_model:
-            warm_start.adopt(warm_start.models_for(config.from_model, demos.layouts), learners, tell)
+            warm_start.adopt(
+                warm_start.models_for(config.from_model, demos.layouts), learners, tell
+            )
         demonstrations.show(demos, learners, tell)
         if missing := [name for name, own in learners.trainees.items() if not own.imitation]:
             raise GdqnError(f"{demos.path} has no episode of '{missing[0]}'. Record some more.")

@@ -1,23 +1,14 @@
 """A game's behaviours learning side by side: each has a trainee, and one rollout feeds them."""
 
-import dataclasses
 import itertools
 from collections.abc import Callable, Iterator
-from pathlib import Path
-
-import torch
 
 from gdqn import interrupts
 from gdqn.bridge.decisions import Decisions, Games
 from gdqn.bridge.fleet import Fleet
-from gdqn.bridge.layout import Layout
-from gdqn.bridge.spaces import observation_space
 from gdqn.dqn.config import TrainConfig
-from gdqn.dqn.heads import Heads
-from gdqn.dqn.metadata import Metadata, metadata_of
-from gdqn.dqn.model import Model
+from gdqn.dqn.metadata import metadata_of
 from gdqn.dqn.rollout import Rollout
-from gdqn.dqn.trainee import Trainee
 from gdqn.dqn.trainees import Trainees
 
 # The acting network is fixed for this many rounds, within which no game waits for another.

@@ -116,8 +116,11 @@ class Replay:
         # For each agent, how many rows had been written before that of its last decision.
         self._open = np.zeros(0, np.int64)
 
-    def add(self, decisions: Decisions) -> None:
-        """Completes the agents' last decisions, and stores their new ones."""
+    def add(self, decisions: Decisions, discounts: np.ndarray | None = None) -> None:
+        """Completes the agents' last decisions, and stores their new ones.
+
+        `discounts` take the place of gamma for the steps that lead to these decisions.
+        """
         steps, agents = self.steps, decisions.agents
         self._open = grown(self._open, agents.max(initial=0) + 1, NONE)
         for ending in decisions.endings:
@@ -129,7 +132,8 @@ class Replay:
         steps.explored[rows] = False if decisions.explored is None else decisions.explored
         goes_on = earlier >= self._written - self.count
         earlier, rows = earlier[goes_on] % self.capacity, rows[goes_on]
-        steps.rewards[earlier], steps.discounts[earlier] = decisions.rewards[goes_on], self.gamma
+        steps.rewards[earlier] = decisions.rewards[goes_on]
+        steps.discounts[earlier] = self.gamma if discounts is None else discounts[goes_on]
         steps.next[earlier], steps.previous[rows] = rows, earlier
         steps.ages[rows] = steps.ages[earlier] + 1
 

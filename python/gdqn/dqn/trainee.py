@@ -19,6 +19,7 @@ from gdqn.dqn.replay import Replay
 from gdqn.dqn.schedule import Schedule
 from gdqn.dqn.sparring import Sparring
 from gdqn.dqn.time_limit import find_time_limit
+from gdqn.dqn.turns import Turns
 from gdqn.dqn.updater import Updater
 
 # The stored steps are reviewed each time that they have grown by this share, within these bounds.
@@ -55,6 +56,7 @@ class Trainee:
             self._updaters.append(self.curiosity.updater)
         self.imitation: Imitation | None = None
         self.sparring: Sparring | None = None
+        self.turns: Turns | None = None
         self._review_at = 0
 
     @property
@@ -137,7 +139,10 @@ class Trainee:
             self.update(config.batch_size)
 
     def store(self, decisions: Decisions, transitions: int) -> None:
-        self.replay.add(decisions)
+        if self.turns:
+            self.replay.add(*self.turns.by_board(decisions))
+        else:
+            self.replay.add(decisions)
         self.timesteps += transitions
         if self.sparring:
             self.sparring.see(decisions)

@@ -53,7 +53,7 @@ class Run:
         counts = list(self.practice.games.agent_counts.values())
         self._plan = EvaluationPlan(config, counts, self.history, self.length)
         self.curriculum = Curriculum(config.curriculum, fleet, self.history)
-        self.league = League(self.practice, config.snapshot_share) if config.self_play else None
+        self.league = League(self.practice, config) if config.self_play else None
         self.judge = Judge(
             self.practice, self.best, self._plan, self.curriculum, self.league, self.history
         )

@@ -21,7 +21,9 @@ def always(choice):
 
 def decisions_of(count, ended=()):
     endings = [Ending(agent, 0.0, {}) for agent in ended]
-    return Decisions(np.arange(count), np.zeros((count, 2), np.float32), np.zeros(count), None, endings)
+    return Decisions(
+        np.arange(count), np.zeros((count, 2), np.float32), np.zeros(count), None, endings
+    )
 
 
 def choices(actor, decisions):
@@ -68,7 +70,10 @@ def test_a_snapshot_plays_its_share_of_the_agents_and_only_legal_moves():
     sparring.pool = [linear_model(layout, {}, [0, 1, 2])]
     sparring.draw_if_due(2000)
     decisions, values = decisions_of(2000), np.tile([1.0, 0, 0], (2000, 1))
-    decisions.masks, decisions.explored = np.tile([True, True, False], (2000, 1)), np.zeros(2000, bool)
+    decisions.masks, decisions.explored = (
+        np.tile([True, True, False], (2000, 1)),
+        np.zeros(2000, bool),
+    )
     sparring.take_over(decisions, values)
     assert decisions.explored.mean() == pytest.approx(0.25, abs=0.03)
     assert (values.argmax(axis=1) == decisions.explored).all()

@@ -1,2 +1,0 @@
-# With self_play: true.
-net_arch: [256, 256]
