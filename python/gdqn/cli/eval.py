@@ -29,9 +29,9 @@ def command(
         typer.Option(metavar="MODEL", help="A model or a baseline that plays the other side."),
     ] = None,
     opening: Annotated[
-        int,
-        typer.Option(min=0, help="With --opponent, each episode starts with so many random moves."),
-    ] = 2,
+        int | None,
+        typer.Option(min=0, help="Random first moves of each side in a match. Default: up to 2."),
+    ] = None,
     level: options.Level = None,
     env_path: options.EnvPath = None,
     project: options.Project = None,
@@ -96,7 +96,7 @@ def _match(
     behavior: str | None,
     fleet: Fleet,
     episodes: int,
-    opening: int,
+    opening: int | None,
 ) -> tuple[dict[str, Any], str]:
     from gdqn.dqn.match import Referee, scoresheet_of
 

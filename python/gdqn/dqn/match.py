@@ -13,7 +13,8 @@ from gdqn.dqn.lineup import Lineup, RandomOpening
 from gdqn.dqn.scoresheet import Scoresheet, is_win
 from gdqn.errors import GdqnError
 
-OPENING = 2
+# An episode opens with up to this many random decisions an agent, and this share of its length.
+LONGEST_OPENING, OPENING_SHARE = 2, 0.3
 LARGEST_TEAM = 16
 
 Player = Mapping[str, Actor]
@@ -44,7 +45,8 @@ class Referee:
     scene's order and a team at a time."""
 
     games: Games
-    opening: int = OPENING
+    # None until a first episode has shown what suits the game.
+    opening: int | None = None
     # None until an episode with a winner has shown it.
     team_size: int | None = None
 
@@ -71,9 +73,9 @@ class Referee:
     ) -> list[Leg]:
         """A leg on each side that the two can fill. The player has about `episodes` in all."""
         sides = self._sides_for(player, opponent)
+        if self.opening is None or self.team_size is None:
+            self._watch({**opponent, **player}, seed, horizon)
         player, opponent = self._opened(player, seed), self._opened(opponent, seed)
-        if len(self.games.agent_counts) == 1 and self.team_size is None:
-            self._find_team_size(player, seed, horizon)
         each = -(-episodes // len(sides))
         legs = []
         for side in sides:
@@ -94,7 +96,7 @@ class Referee:
 
     def _opened(self, player: Player, seed: int) -> Player:
         return {
-            name: RandomOpening(player[name], self.opening, [seed, index])
+            name: RandomOpening(player[name], self.opening or 0, [seed, index])
             for index, name in enumerate(self.games.agent_counts)
             if name in player
         }
@@ -118,14 +120,19 @@ class Referee:
             by_side[ending.agent // team_size % 2].append(ending)
         return Leg(name, by_side[0], name, by_side[1], played.cost)
 
-    def _find_team_size(self, player: Player, seed: int, horizon: int) -> None:
-        (n_agents,) = self.games.agent_counts.values()
-        if n_agents == 2:
+    def _watch(self, actors: Player, seed: int, horizon: int) -> None:
+        """One episode of each agent shows how long they are, and who wins together."""
+        counts = self.games.agent_counts
+        n_agents = max(counts.values())
+        in_order = {name: actors[name] for name in counts}
+        played = Evaluation(self.games, in_order, n_agents, seed, horizon).play()
+        if self.opening is None:
+            self.opening = min(int(OPENING_SHARE * played.score().mean_length), LONGEST_OPENING)
+        if len(counts) > 1 or n_agents == 2:
             self.team_size = 1
-            return
-        played = Evaluation(self.games, player, n_agents, seed, horizon).play()
-        winners = [ending.agent for ending in played.endings() if is_win(ending)]
-        self.team_size = team_size(np.isin(np.arange(n_agents), winners))
+        else:
+            winners = [ending.agent for ending in played.endings() if is_win(ending)]
+            self.team_size = team_size(np.isin(np.arange(n_agents), winners))
 
 
 def team_size(has_won: np.ndarray) -> int | None:

@@ -4,6 +4,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
+from gdqn.bridge.difference import difference
 from gdqn.bridge.fleet import Fleet
 from gdqn.bridge.layout import Layout
 from gdqn.errors import GdqnError
@@ -60,19 +61,10 @@ def metadata_of(fleet: Fleet, name: str, layout: Layout) -> Metadata:
 
 
 def check_same_layout(trained: Layout, found: Layout, name: str) -> None:
-    def shape(layout: Layout) -> object:
-        keys = [(part.key, part.kind, part.size) for part in layout.action_keys]
-        return layout.observations, keys, layout.branch_sizes
-
-    if shape(trained) != shape(found):
+    if sides := difference(trained, found):
+        raise misfit(name, *sides)
+    if trained.branch_sizes != found.branch_sizes:
         raise misfit(name, trained.summary(), found.summary())
-    for ours, theirs in (
-        (trained.given_names, found.given_names),
-        *((a.names, b.names) for a, b in zip(trained.action_keys, found.action_keys, strict=True)),
-    ):
-        for index, (was, now) in enumerate(zip(ours, theirs, strict=False)):
-            if was != now:
-                raise misfit(name, f"'{was}' at index {index}", f"'{now}' there")
 
 
 def misfit(name: str, trained: str, found: str) -> GdqnError:

@@ -87,6 +87,8 @@ def _changes(run: Run, checkpoint: Checkpoint) -> list[str]:
     if sorted(metadata.game_args) != sorted(run.config.game_args):
         was, given = (" ".join(x) or "none" for x in (metadata.game_args, run.config.game_args))
         changes.append(f"the game's arguments (from {was} to {given})")
+    if metadata.parameters != next(iter(run.practice.metadata_by_name().values())).parameters:
+        changes.append("the game's parameters")
     if before is not None and now is not None:
         return changes + [name for name in {**before, **now} if before.get(name) != now.get(name)]
     if not changes and _scores_differently(run):

@@ -18,6 +18,7 @@ func _ready():
 	var link := GdqnTrainerLink.new()
 	link.listen_in_editor = false
 	link.action_repeat = script.ACTION_REPEAT
+	link.parameters.merge(script.get_script_constant_map().get("PARAMETERS", {}))
 	link.trainer_arrived.connect(func(settings): print("@@level ", settings.get("level")))
 	if _arguments.has("preview"):
 		var scene := PackedScene.new()
