@@ -1,9 +1,15 @@
-# With self_play: board_game. Tactics take a larger network, and many different positions.
+# With self_play: board_game. Tactics are many rare patterns: they take a deeper network, and
+# many different positions, each of which is replayed only twice.
 net_arch: [256, 128, 128]
-exploration_final_eps: 0.4
-td_lambda: 0.7
-train_freq: 128
+optimizer: muon
+final_learning_rate: 0
+batch_size: 512
+train_freq: 256
 target_update_interval: 64
+gamma: 0.95
+td_lambda: 0.7
+exploration_final_eps: 0.4
 weight_decay: 0.1
 input_decay: 0
+normalize_observations: false
 detect_time_limit: false

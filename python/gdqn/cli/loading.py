@@ -10,9 +10,6 @@ from gdqn import interrupts
 if TYPE_CHECKING:
     from gdqn.dqn.training import Run
 
-# Weights times batch size. From about here, more threads gain more than they cost the games.
-HEAVY_UPDATE = 1e8
-
 
 def load_torch() -> None:
     """Small networks run fastest on one thread, and the games need the other cores."""
@@ -40,7 +37,5 @@ def fit_threads(run: Run) -> None:
 
     from gdqn.bridge.options import usable_cores
 
-    has_camera = any(layout.cameras for layout in run.fleet.layouts.values())
-    weights = max(trainee.learner.n_weights for trainee in run.practice.trainees.values())
-    if has_camera or weights * run.config.batch_size >= HEAVY_UPDATE:
+    if any(trainee.learner.is_heavy for trainee in run.practice.trainees.values()):
         torch.set_num_threads(usable_cores())

@@ -91,6 +91,7 @@ class LearnerConfig(Settings):
     normalize_observations: bool = False
     normalize_rewards: bool = False
     detect_time_limit: bool = False
+    optimizer: Annotated[Literal["adam", "muon"], Spelling] = "adam"
     curiosity: bool = False
 
     @property

@@ -14,7 +14,7 @@ EVALUATION_SHARE, EVALUATIONS = 0.1, 8
 PERIODIC_SHARE, FINAL_SHARE = 0.0075, 0.03
 FEWEST_FINAL_EPISODES, MOST_EPISODES = 30, 2_000
 # Self-play takes up to this many snapshots, and spends this share of training on their matches.
-SNAPSHOTS, MATCH_SHARE = 16, 0.2
+SNAPSHOTS, MATCH_SHARE, MOST_MATCH_EPISODES = 16, 0.2, 1_000
 # An evaluation waits at least this many decisions for an episode's end, and only this many in a
 # game with no endings.
 SHORT_HORIZON = 1_000
@@ -57,11 +57,12 @@ class EvaluationPlan:
         )
 
     def periodic_episodes(self) -> int:
-        return self._episodes(self.config.n_eval_episodes, PERIODIC_SHARE, 1)
+        most = MOST_MATCH_EPISODES if self.config.self_play else MOST_EPISODES
+        return self._episodes(self.config.n_eval_episodes, PERIODIC_SHARE, 1, most)
 
     def final_episodes(self) -> int:
         fewest = 1 if self.history.is_endless else FEWEST_FINAL_EPISODES
-        return self._episodes(self.config.n_final_episodes, FINAL_SHARE, fewest)
+        return self._episodes(self.config.n_final_episodes, FINAL_SHARE, fewest, MOST_EPISODES)
 
     def periodic_horizon(self) -> int:
         if not self.history.longest_episode:
@@ -95,9 +96,9 @@ class EvaluationPlan:
         slowest = horizon if outlives_all else max(history.long_episode, history.running_episode)
         return n_agents * ((each - 1) * history.episode_length + slowest)
 
-    def _episodes(self, setting: int | str, share: float, fewest: int) -> int:
+    def _episodes(self, setting: int | str, share: float, fewest: int, most: int) -> int:
         if isinstance(setting, int):
             return setting
         transitions = share * self.length.expected_steps() / len(self.agent_counts)
-        wanted = min(round(transitions / self.history.episode_length), MOST_EPISODES)
+        wanted = min(round(transitions / self.history.episode_length), most)
         return max(wanted, fewest, *self.agent_counts)

@@ -63,7 +63,8 @@ class Judge:
 
     def _rate_latest(self, league: League) -> Scoresheet:
         self.curriculum.set_last_lesson()
-        episodes, horizon = 2 * self.plan.periodic_episodes(), self.plan.periodic_horizon()
+        episodes = self.plan.periodic_episodes() * len(self.practice.trainees)
+        horizon = self.plan.periodic_horizon()
         seed = self.seed(PERIODIC_STREAM)
         sheet = scoresheet_of(league.rate(self.history.timesteps, episodes, seed, horizon))
         self._take_note(sheet)

@@ -51,11 +51,12 @@ class Learner(DQN):
                 f"SB3's DQN takes one Discrete action, and these are {env.action_space}. For a "
                 "Godot game with that many actions, use `gdqn train`."
             )
+        is_heavy = network.is_heavy(env.observation_space, config.net_arch, config.batch_size)
         super().__init__(
             network.policy_class(env.observation_space),
             env,
             seed=seed,
-            device=network.usable_device(config.device),
+            device=network.usable_device(config.device, is_heavy),
             _init_setup_model=False,
             **config.model_dump(include=set(SB3_KEYS)),
         )

@@ -20,6 +20,8 @@ from gdqn.dqn.heads import Heads
 from gdqn.errors import GdqnError
 
 MIN_IMAGE_SIDE = 36
+# Weights times batch size. From about here, more threads gain more than they cost the games.
+HEAVY_UPDATE = 1e8
 # Training holds about this many float32 copies of each weight.
 BYTES_PER_WEIGHT = 4 * 12
 
@@ -89,9 +91,17 @@ def q_values(q_net: torch.nn.Module, observations: Observations, device: Any = "
         return q_net(as_tensors(observations, device)).cpu().numpy()
 
 
-def usable_device(name: str) -> torch.device:
+def is_heavy(space: spaces.Space, net_arch: list[int], batch_size: int) -> bool:
+    """Whether an update's time goes to arithmetic, so that more threads or a GPU can help."""
+    parts = space.values() if isinstance(space, spaces.Dict) else [space]
+    has_camera = any(len(part.shape or ()) == 3 for part in parts)
+    weights = sum(inputs * outputs for inputs, outputs in pairwise([flat_width(space), *net_arch]))
+    return has_camera or weights * batch_size >= HEAVY_UPDATE
+
+
+def usable_device(name: str, is_heavy: bool) -> torch.device:
     if name == "auto":
-        return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+        return torch.device("cuda" if is_heavy and torch.cuda.is_available() else "cpu")
     try:
         torch.zeros(1, device=name).item()
     except (RuntimeError, AssertionError, ImportError):

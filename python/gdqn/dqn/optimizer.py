@@ -42,6 +42,9 @@ class FlatAdam:
         excess = (gradient.norm().item() + 1e-6) / max_grad_norm
         if excess > 1:
             gradient /= excess
+        self._follow(gradient)
+
+    def _follow(self, gradient: torch.Tensor) -> None:
         adam(
             params=[self.weights],
             grads=[gradient],

@@ -18,6 +18,7 @@ from gdqn.dqn.config import LearnerConfig
 from gdqn.dqn.folding import MAX_CLIPPED_INPUTS, Weights
 from gdqn.dqn.heads import Heads
 from gdqn.dqn.loss import ExtraLoss, dqn_loss, next_value, td_target
+from gdqn.dqn.muon import FlatMuon
 from gdqn.dqn.optimizer import FlatAdam, flatten
 from gdqn.dqn.replay import Batch
 from gdqn.dqn.scaling import Scaling
@@ -42,7 +43,8 @@ class QLearner:
     ) -> None:
         """`axes` are the outputs of each continuous axis."""
         self.heads, self._config = heads, config
-        self.device = network.usable_device(config.device)
+        self.is_heavy = network.is_heavy(space, config.net_arch, config.batch_size)
+        self.device = network.usable_device(config.device, self.is_heavy)
         width, n_outputs = network.flat_width(space), sum(heads.sizes) + config.dueling
         network.check_memory([width, *config.net_arch, n_outputs], config.batch_size)
         online = network.make_q_net(space, n_outputs, config.net_arch).to(self.device)
@@ -57,7 +59,8 @@ class QLearner:
             name: [(layer.weight, layer.bias) for layer in list(net.q_net)[::2]]
             for name, net in self._nets.items()
         }
-        self.optimizer = FlatAdam(
+        optimizer = FlatMuon if config.optimizer == "muon" else FlatAdam
+        self.optimizer = optimizer(
             online.parameters(), self._vectors["online"], config.learning_rate
         )
         self._flat_columns = network.flat_columns(online)
@@ -77,10 +80,6 @@ class QLearner:
         self.updates = 0
         # The loss, Q-values and TD errors of the latest update, in standard units.
         self.latest: tuple[torch.Tensor, ...] = ()
-
-    @property
-    def n_weights(self) -> int:
-        return self._vectors["online"].numel()
 
     @property
     def has_learned(self) -> bool:

@@ -27,7 +27,7 @@ FIXED_ON_RESUME = (
 # A run that lacks one of these keys did without what it turns on.
 OPTIONAL_KEYS = (
     *("project", "scene", "copies", "parameters", "curriculum", "from_model", "demos"),
-    *("offline", "curiosity", "self_play", "snapshot_share"),
+    *("offline", "curiosity", "optimizer", "self_play", "snapshot_share"),
 )
 # What a run of format 1 did, in the keys that it lacks.
 FORMAT_1 = {

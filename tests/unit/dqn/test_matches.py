@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from gymnasium import spaces
 
 from gdqn.bridge.decisions import Decisions, Ending
 from gdqn.dqn.actor import Actor
@@ -7,8 +8,10 @@ from gdqn.dqn.elo import Result, ratings
 from gdqn.dqn.heads import Heads
 from gdqn.dqn.lineup import Lineup, RandomOpening
 from gdqn.dqn.match import team_size
+from gdqn.dqn.replay import Replay
 from gdqn.dqn.sparring import Sparring
 from gdqn.dqn.trend import is_rising
+from gdqn.dqn.turns import Turns
 from handmade import linear_model
 from support import layout_of
 
@@ -82,3 +85,15 @@ def test_a_snapshot_plays_its_share_of_the_agents_and_only_legal_moves():
 def test_self_play_is_improving_while_a_recent_snapshot_leads():
     assert is_rising([100, 300, 290, 280, 330])
     assert not is_rising([100, 300, 290, 280, 320])
+
+
+def test_a_move_is_worth_the_opposite_of_the_next_position_unless_its_player_moves_again():
+    turns, replay = Turns(gamma=0.81), Replay(10, spaces.Box(-9, 9, (1,)), (3,), 0.81)
+    result = [Ending(2, -1.0, {}), Ending(3, 1.0, {})]
+    for agent, endings in [(2, []), (3, []), (3, []), (2, result)]:
+        move = Decisions(np.array([agent]), np.zeros((1, 1)), np.zeros(1), None, endings)
+        move.choices = np.zeros((1, 1), int)
+        replay.add(*turns.by_board(move))
+    stored = replay.get(np.arange(3))
+    assert stored.discounts == pytest.approx([-0.9, 0.9, 0])
+    assert stored.returns.tolist() == [0, 0, 1]
