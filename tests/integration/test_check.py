@@ -103,6 +103,15 @@ def test_training_speaks_up_early_and_once(faulty, gdqn, monkeypatch):
     assert "Fault in 'blind': No input changed in 1,2" in gdqn.notes
 
 
+@pytest.mark.parametrize("is_curious", [False, True])
+def test_a_curious_run_is_not_told_that_it_finds_no_reward(faulty, gdqn, monkeypatch, is_curious):
+    monkeypatch.setattr("gdqn.check.watch.LOOKS", (1_200,))
+    monkeypatch.setattr("gdqn.check.watch.FIRST_WARNING", 0)
+    settings = [f"--set=curiosity={is_curious}", "--set=n_final_episodes=1"]
+    gdqn("train", *faulty("unpaid"), "--timesteps", 1_300, *settings)
+    assert ("No reward was paid" in gdqn.notes) != is_curious
+
+
 @pytest.mark.parametrize("level", ["tiny", "classic", "highway", "rush_hour"])
 def test_our_levels_have_nothing_wrong(level):
     result = check("--level", level, "--timesteps", 8_000)

@@ -29,7 +29,10 @@ def findings(play: Play) -> Iterator[Finding]:
     else:
         message = f"No reward was paid in {steps:,} steps, so there is nothing to learn from."
     if not play.wins:
-        remedy += " If only a distant goal pays, reward progress towards it too, or start nearer."
+        remedy += (
+            " If only a distant goal pays, reward progress towards it too. Or train with "
+            "curiosity, a curriculum or demonstrations: see docs/hard_games.md."
+        )
     yield Finding("no_reward", fault_if(is_settled(play)), message, remedy)
 
 

@@ -30,10 +30,17 @@ class Watch:
         if any(play.replay.count == play.replay.capacity for play in plays.values()):
             return
         for finding in examine(plays):
-            is_fault = finding.level == "fault"
-            # The run itself tells of a time limit that it allows for.
-            is_worth_a_warning = with_warnings and finding.code != "unmarked_time_limit"
             key = (finding.behavior, finding.code, finding.level)
-            if (is_fault or is_worth_a_warning) and key not in self._told:
+            if key not in self._told and self._is_worth_telling(finding, with_warnings):
                 self._told.add(key)
                 self._tell(finding)
+
+    def _is_worth_telling(self, finding: Finding, with_warnings: bool) -> bool:
+        config = self._run.config
+        expects_rare_reward = config.curiosity or config.demos or config.curriculum
+        if finding.code == "no_reward" and expects_rare_reward:
+            return False
+        if finding.level == "fault":
+            return True
+        # The run itself tells of a time limit that it allows for.
+        return with_warnings and finding.code != "unmarked_time_limit"
