@@ -20,10 +20,11 @@ from stable_baselines3 import DQN, PPO
 from stable_baselines3.common.callbacks import BaseCallback
 from stable_baselines3.common.vec_env import VecEnv, VecMonitor, VecNormalize
 
+from gdqn.bench.stock_start import start_stock
 from gdqn.bridge.decisions import Decisions
 from gdqn.bridge.dqn_wrapper import DQNWrapper
 from gdqn.bridge.episodes import Episodes
-from gdqn.bridge.stock import start_stock, stop_stock
+from gdqn.bridge.stock import stop_stock
 from gdqn.bridge.vec_steps import as_decisions
 from gdqn.scoring.quota import Quota
 from gdqn.scoring.score import Score

@@ -5,7 +5,7 @@ from __future__ import annotations
 import atexit
 import socket
 from contextlib import ExitStack, suppress
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from gdqn.packages import require_godot_rl
 
@@ -19,15 +19,6 @@ def stock_class() -> type[StableBaselinesGodotEnv]:
     from godot_rl.wrappers.stable_baselines_wrapper import StableBaselinesGodotEnv
 
     return StableBaselinesGodotEnv
-
-
-def start_stock(
-    env_path: str, n_parallel: int, seed: int, **launch: Any
-) -> StableBaselinesGodotEnv:
-    """`launch` goes to the stock wrapper as it is."""
-    port = free_ports(n_parallel)
-    # Each process adds its number to the seed, so runs are spaced apart.
-    return stock_class()(env_path, n_parallel, seed * 64, port=port, **launch)
 
 
 def stop_stock(env: StableBaselinesGodotEnv) -> None:

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from stable_baselines3.common.vec_env import VecEnv
 
-from gdqn.bridge.stock import start_stock, stop_stock
+from gdqn.bench.stock_start import start_stock
+from gdqn.bridge.stock import stop_stock
 
 # A fixed time step frees the game from the clock, as it does for gdqn.
 LAUNCH = {"framerate": 60, "speedup": 1}
