@@ -56,6 +56,8 @@ def resumed_run(
         )
     if has_new_budget:
         history.budget_seconds = 0
+    if not config.self_play:
+        history.ratings = {}
     run = Run(config, fleet, games, history)
     for name, trainee in run.practice.trainees.items():
         checkpoint.restore(name, trainee)
