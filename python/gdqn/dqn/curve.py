@@ -18,6 +18,8 @@ def draw_curve(path: Path, history: History) -> None:
     titles = ENDLESS_PANELS if history.is_endless else PANELS
     keys = [key for key in titles if any(point.get(key) is not None for point in points)]
     keys = keys or ["mean_reward"]
+    # In self-play the opponents improve too, so only the ratings show progress.
+    keys = keys[:1] if history.ratings else keys
     n_panels = len(keys) + bool(history.ratings)
     figure = Figure(figsize=(5 * n_panels, 3.6))
     figure.subplots_adjust(left=0.15 / n_panels, right=0.97, bottom=0.15, top=0.9)
@@ -28,9 +30,11 @@ def draw_curve(path: Path, history: History) -> None:
             _plot_behaviors(axes, history, key, names)
         else:
             _plot(axes, history.training, key, label="training, while exploring", color="#9db8d2")
-            style = {"label": "evaluation, greedy", "color": "#d1495b", "marker": "."}
+            label = "against earlier snapshots" if history.ratings else "evaluation, greedy"
+            style = {"label": label, "color": "#d1495b", "marker": "."}
             _plot(axes, history.evaluations, key, **style)
-        axes.set_title((PANELS | ENDLESS_PANELS)[key])
+        title = (PANELS | ENDLESS_PANELS)[key]
+        axes.set_title(f"{title}, against rising opponents" if history.ratings else title)
         if key == "success_rate":
             axes.set_ylim(-0.02, 1.02)
             axes.yaxis.set_major_formatter(PercentFormatter(1))

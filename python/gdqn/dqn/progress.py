@@ -112,9 +112,8 @@ class Progress:
         self._history.evaluations.append(self._point(score, scores))
         for name, own in scores.items():
             self._metrics.log_evaluation(name, own, self._history.timesteps)
-            if rating := self._history.ratings.get(name, {}).get(self._history.timesteps):
-                self._metrics.log_reports(name, {"eval/elo": rating}, self._history.timesteps)
         self._listener.on_evaluation(self._history.timesteps, score, scores)
+        self._log_ratings()
 
     def log_lesson(self, news: str) -> None:
         self._listener.tell(news)
@@ -133,6 +132,13 @@ class Progress:
             return point | _headline(score)
         behaviors = {name: _headline(own) for name, own in scores.items()}
         return point | _headline(score) | {"behaviors": behaviors}
+
+    def _log_ratings(self) -> None:
+        timesteps = self._history.timesteps
+        for name, ratings in self._history.ratings.items():
+            self._metrics.log_reports(name, {"eval/elo": ratings[timesteps]}, timesteps)
+            whose = f"'{name}'" if len(self._trainees) > 1 else "The agent"
+            self._listener.tell(f"{whose} is now {ratings[timesteps]:,.0f} Elo above random play.")
 
     def _log_reports(self, name: str) -> None:
         reports = self._reports[name]
