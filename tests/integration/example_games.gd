@@ -83,6 +83,8 @@ func test_minimax_wins_blocks_and_gives_no_win_away() -> void:
 		board.restart(board.RED)
 		games[title][0].map(board.drop)
 		check(Minimax.new().choose_column(board) in games[title][1], title)
+		if games[title][0]:
+			check(Minimax.new(false).choose_column(board) in games[title][1], title)
 
 
 func test_a_full_column_is_masked_and_each_side_sees_its_own_discs_first() -> void:

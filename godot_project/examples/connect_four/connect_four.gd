@@ -9,9 +9,11 @@ const RESULTS := {Board.RED: "Red", Board.YELLOW: "Yellow", Board.NOBODY: "Draws
 ## Turn it off where an agent plays Yellow.
 @export var script_plays_yellow := true
 ## Which script that is.
-@export_enum("script", "minimax") var opponent := "script"
+@export_enum("script", "bare_minimax", "minimax") var opponent := "script"
 
-var _opponents := {"script": Opponent.new(), "minimax": Minimax.new()}
+var _opponents := {
+	"script": Opponent.new(), "bare_minimax": Minimax.new(false), "minimax": Minimax.new()
+}
 var _is_person_playing := false
 ## Under `gdqn record`, the person plays an agent's side.
 var _is_recording := false

@@ -11,6 +11,12 @@ const WIN := 1_000_000
 
 ## For each cell, the lines through it.
 var _lines_through := _find_lines()
+var _values_lines: bool
+
+
+## Without [param values_lines] it sees only wins and losses, and all other moves are equal.
+func _init(values_lines := true) -> void:
+	_values_lines = values_lines
 
 
 func choose_column(board: Board) -> int:
@@ -55,7 +61,7 @@ func _gain(cells: PackedInt32Array, cell: int, side: int) -> int:
 			gain += WORTH[own + 1] - WORTH[own]
 		elif own == 0:
 			gain += WORTH[others]
-	return gain
+	return gain if _values_lines else 0
 
 
 ## The lowest empty cell of each column that has one.

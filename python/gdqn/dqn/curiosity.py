@@ -17,8 +17,9 @@ from gdqn.dqn.updater import Updater
 
 # What a whole future of states of usual novelty is worth, in standard units.
 NOVELTY_VALUE = 1.0
-# Once the game has paid, half of the agents are curious, and the halves swap after so many steps.
+# Where only some agents are curious, others take over after so many steps.
 TURN_STEPS = 10_000
+GOLDEN_RATIO = (1 + 5**0.5) / 2
 
 
 class Curiosity:
@@ -49,6 +50,6 @@ class Curiosity:
         return self._step_value * novelty * goes_on
 
 
-def whose_turn(agents: np.ndarray, timesteps: int) -> np.ndarray:
-    """Which of these agents are curious now."""
-    return np.asarray((agents + timesteps // TURN_STEPS) % 2 == 0)
+def whose_turn(agents: np.ndarray, timesteps: int, share: float) -> np.ndarray:
+    """Which of these agents are curious now. Multiples of the golden ratio spread them evenly."""
+    return np.asarray((agents + timesteps // TURN_STEPS) * GOLDEN_RATIO % 1 < share)

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 import torch
 from torch.nn import functional
 
@@ -34,12 +35,14 @@ def conservative_loss(q_values: torch.Tensor, choices: torch.Tensor) -> torch.Te
 
 @dataclass
 class Imitation:
-    # The demonstrations. They are never overwritten.
+    # The demonstrations.
     replay: Replay
     # Without rewards, they have no TD targets and teach only through `loss`.
     has_rewards: bool
     loss: Callable[[torch.Tensor, torch.Tensor], torch.Tensor] = margin_loss
     weight: float = 1.0
+    # Where only some rows of `replay` are to be imitated. They teach only through `loss`.
+    rows: np.ndarray | None = None
 
     def state(self) -> dict[str, Any]:
         return {"replay": self.replay.state(), "has_rewards": self.has_rewards}

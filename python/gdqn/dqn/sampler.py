@@ -58,6 +58,12 @@ class Sampler:
                 yield from self._prepare(traces, td_lambda)
         return self._ready.pop() if self._ready else None
 
+    def without_targets(self, rows: np.ndarray, size: int) -> Sample:
+        """Draws among these rows."""
+        drawn, replay = self._rng.choice(rows, size), self._replay
+        choices = replay.steps.choices[drawn].astype(np.int64)
+        return Sample(replay.inputs(drawn), choices, torch.zeros(0, device=self._learner.device))
+
     def _targets(self, batch: Batch) -> tuple[torch.Tensor, torch.Tensor]:
         """With the values of the next states behind them."""
         td_targets, next_values = self._learner.td_targets(batch)

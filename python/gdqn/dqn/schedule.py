@@ -1,9 +1,12 @@
-"""What changes as a run goes on: epsilon, the learning rate, fine steps and imitation."""
+"""What changes as a run goes on: epsilon, the learning rate, fine steps, imitation and curiosity."""
 
 from gdqn.dqn.config import LearnerConfig
 
 # Demonstrations are imitated less and less over this share of a run, so that it can do better.
 IMITATION_FRACTION = 0.3
+# Once the game has paid, the curious agents dwindle from half to none over this share of a run.
+# Their detours would otherwise go on spoiling the returns that the game's own network learns.
+CURIOSITY_FRACTION = 0.3
 
 
 class Schedule:
@@ -13,6 +16,8 @@ class Schedule:
         self.explored = 0.0
         # Once the fine steps are in use, a longer budget does not take them away again.
         self.has_refined = False
+        # How much of the run has passed since the game first paid.
+        self.paid_for = 0.0
         self._progress: float | None = None
 
     @property
@@ -29,17 +34,23 @@ class Schedule:
     def imitation_weight(self) -> float:
         return max(1 - (self._progress or 0) / IMITATION_FRACTION, 0)
 
-    def follow(self, progress: float, has_something_to_exploit: bool) -> None:
+    @property
+    def curious_share(self) -> float:
+        """Of the agents, once the game has paid."""
+        return max(1 - self.paid_for / CURIOSITY_FRACTION, 0) / 2
+
+    def follow(self, progress: float, has_found_reward: bool) -> None:
         """`progress` runs from 0 to 1 over the run."""
         config = self._config
         # Epsilon follows only the gains in progress, so it does not rise again on a resume.
         gain = max(progress - self._progress, 0) if self._progress is not None else 0
         self._progress = progress
         self.has_refined = self.has_refined or progress >= config.coarse_fraction
+        self.paid_for += gain if has_found_reward else 0
         if not config.exploration_fraction:
             self.explored = 1.0
-        elif has_something_to_exploit:
+        elif has_found_reward or config.curiosity:
             self.explored = min(self.explored + gain / config.exploration_fraction, 1.0)
 
     def explore_again(self) -> None:
-        self.explored, self._progress = 0.0, None
+        self.explored, self.paid_for, self._progress = 0.0, 0.0, None

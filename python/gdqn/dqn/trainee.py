@@ -12,6 +12,7 @@ from gdqn.dqn import curiosity
 from gdqn.dqn.actor import Actor
 from gdqn.dqn.config import LearnerConfig
 from gdqn.dqn.heads import Heads
+from gdqn.dqn.highlights import highlights
 from gdqn.dqn.imitation import Imitation
 from gdqn.dqn.pace import Pace
 from gdqn.dqn.q_learner import QLearner
@@ -90,7 +91,7 @@ class Trainee:
 
     def follow_schedule(self, progress: float) -> None:
         """`progress` runs from 0 to 1 over the run."""
-        self.schedule.follow(progress, self._has_found_reward or self.curiosity is not None)
+        self.schedule.follow(progress, self._has_found_reward)
         for learner in self.learners:
             learner.is_coarse = not self.schedule.has_refined
             learner.optimizer.learning_rate = self.schedule.learning_rate
@@ -108,7 +109,8 @@ class Trainee:
         for learner in self.learners:
             learner.start_acting()
         self._has_policy = any(learner.has_learned for learner in self.learners)
-        self._are_all_curious = not (self._has_found_reward and self.learner.has_learned)
+        can_earn = self._has_found_reward and self.learner.has_learned
+        self._curious_share = self.schedule.curious_share if can_earn else 1.0
         self._acting_since = self.timesteps
         # Drawn for all agents now, so that it does not matter which game answers first.
         n_outputs = sum(self.learner.heads.sizes)
@@ -174,6 +176,7 @@ class Trainee:
             "rng": self.rng.bit_generator.state,
             "pace": [self.pace.trained_at, self.pace.target_at],
             "explored": self.schedule.explored,
+            "paid_for": self.schedule.paid_for,
             "has_refined": self.schedule.has_refined,
             "timesteps": self.timesteps,
         }
@@ -192,6 +195,8 @@ class Trainee:
         self.rng.bit_generator.state = state["rng"]
         self.pace.trained_at, self.pace.target_at = state["pace"]
         self.schedule.explored, self.schedule.has_refined = state["explored"], state["has_refined"]
+        # A run that was not curious until now has all of its curiosity ahead.
+        self.schedule.paid_for = state.get("paid_for", 0.0) if state.get("curiosity") else 0.0
         self.timesteps = state["timesteps"]
 
     @property
@@ -208,7 +213,10 @@ class Trainee:
             self._review()
         # Until the game has paid, its own network has nothing to learn but what it is shown.
         has_signal = self._has_found_reward or self.imitation is not None
-        for updater in self._updaters if has_signal else self._updaters[1:]:
+        own, *curious = self._updaters
+        updaters = [own] if has_signal else []
+        updaters += curious if self.schedule.curious_share else []
+        for updater in updaters:
             yield from updater.update(batch_size)
             yield
 
@@ -229,12 +237,17 @@ class Trainee:
 
     def _q_values(self, decisions: Decisions) -> np.ndarray:
         q_values = self.learner.values(decisions.observations)
-        if self.curiosity is None:
+        if self.curiosity is None or not self._curious_share:
             return q_values
-        is_curious = curiosity.whose_turn(decisions.agents, self._acting_since)
-        is_curious |= self._are_all_curious
+        is_curious = curiosity.whose_turn(decisions.agents, self._acting_since, self._curious_share)
         curious_values = self.curiosity.learner.values(decisions.observations)
         return np.where(is_curious[:, None], curious_values, q_values)
+
+    def _imitate_highlights(self) -> None:
+        """Its own network does so, for as long as some agents are curious."""
+        rows, weight = highlights(self.replay, self.rng), 2 * self.schedule.curious_share
+        imitation = Imitation(self.replay, has_rewards=False, weight=weight, rows=rows)
+        self._updaters[0].imitate(imitation if weight and len(rows) else None)
 
     def _review(self) -> None:
         replay = self.replay
@@ -245,6 +258,8 @@ class Trainee:
             limit = find_time_limit(replay if replay.count else demos[0])
             for buffer in (replay, *demos):
                 buffer.set_time_limit(limit)
+        if self.curiosity and not self.imitation:
+            self._imitate_highlights()
         for updater in self._updaters:
             updater.fit_scales()
         self._review_at = self.timesteps + int(np.clip(REVIEW_GROWTH * replay.count, *REVIEW_STEPS))

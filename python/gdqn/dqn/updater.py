@@ -33,10 +33,11 @@ class Updater:
         self._imitation: Imitation | None = None
         self._demo_sampler = self._sampler
 
-    def imitate(self, imitation: Imitation) -> None:
-        """From now on, part of each batch is demonstrated."""
+    def imitate(self, imitation: Imitation | None) -> None:
+        """From now on, part of each batch is demonstrated; with None, no longer."""
         self._imitation = imitation
-        self._demo_sampler = Sampler(imitation.replay, self.learner, self._config, self._rng)
+        if imitation:
+            self._demo_sampler = Sampler(imitation.replay, self.learner, self._config, self._rng)
 
     def update(self, batch_size: int) -> Iterator[None]:
         """One update. It yields between pieces of work."""
@@ -46,7 +47,10 @@ class Updater:
                 self.learner.fit(*own)
             return
         demo_size = max(round(DEMO_SHARE * batch_size), 1) if own else batch_size
-        shown = yield from self._demo_sampler.draw(demo_size)
+        if self._imitation.rows is None:
+            shown = yield from self._demo_sampler.draw(demo_size)
+        else:
+            shown = self._demo_sampler.without_targets(self._imitation.rows, demo_size)
         if shown is None:
             return
         samples = [own, shown] if own else [shown]
