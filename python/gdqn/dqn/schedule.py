@@ -1,4 +1,4 @@
-"""What changes as a run goes on: epsilon, the learning rate, fine steps, imitation and curiosity."""
+"""What changes as a run goes on: epsilon, the learning rate, and the aids that fade."""
 
 from gdqn.dqn.config import LearnerConfig
 
