@@ -9,7 +9,7 @@ from typer.testing import CliRunner
 
 from gdqn.cli.app import app
 from gdqn.confidence import rate_interval
-from gdqn.dqn import training
+from gdqn.dqn import judge, training
 from gdqn.dqn.loading import load_model
 from gdqn.errors import GdqnError
 
@@ -98,7 +98,7 @@ def test_a_save_that_fails_after_ctrl_c_is_reported(gdqn, monkeypatch):
     def fail(*_arguments):
         raise GdqnError("No space left")
 
-    monkeypatch.setattr(training, "Evaluation", interrupt)
+    monkeypatch.setattr(judge, "Evaluation", interrupt)
     monkeypatch.setattr(training, "save_checkpoint", fail)
     with pytest.raises(GdqnError, match="No space left"):
         gdqn(*RESUME, "--timesteps", 1100)
