@@ -121,7 +121,7 @@ def main(args):
     if args[:1] == ["test"]:
         if not os.path.join(os.getcwd(), "").startswith(os.path.join(ROOT, "")):
             os.chdir(ROOT)
-        become([PYTHON, "-P", "-m", "pytest", "-n", "2", "--dist", "loadfile"] + args[1:])
+        become([PYTHON, "-P", "-m", "pytest", "-n", "2"] + args[1:])
     become([PYTHON, "-P", "-m", "gdqn"] + args)
 
 

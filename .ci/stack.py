@@ -35,7 +35,7 @@ def main(stack: str, arguments: list[str]) -> int:
     environment.prepare(["sweep", "test"], lambda python: Path(python[0]).exists())
     os.environ["PATH"] = os.pathsep.join([str(environment.python.parent), *os.get_exec_path()])
     python = [str(environment.python), "-P", "-m"]
-    tests = ["pytest", "-n", "2", "--dist", "loadfile", *arguments]
+    tests = ["pytest", "-n", "2", *arguments]
     # doctor prints the main versions, and exports the game before the tests share it.
     return subprocess.call([*python, "gdqn", "doctor"]) or subprocess.call(python + tests, cwd=ROOT)
 

@@ -52,7 +52,7 @@ def _as_decisions(episodes: Sequence[Episode], layout: Layout) -> Iterator[Decis
     choices = np.concatenate([episode.choices for episode in episodes])
     masks = joined([episode.masks for episode in episodes]) if layout.has_mask else None
     # A decision comes with the reward of the one before it.
-    rewards = np.concatenate([np.append(0, episode.rewards[:-1]) for episode in episodes])
+    rewards = np.concatenate([np.insert(x.rewards[:-1], 0, 0) for x in episodes])
     memory = Memory(layout) if layout.history else None
     agents = np.arange(len(episodes))
     for step in range(lengths.max() + 1):
