@@ -61,9 +61,10 @@ def test_a_model_plays_its_own_level_with_its_own_rewards(gdqn, tmp_path):
 )
 def test_bad_requests_are_refused(gdqn, tmp_path, arguments, words):
     with_metadata(tmp_path / "other.zip", game=None, level=None)
+    before = set(psutil.Process().children())
     with pytest.raises(GdqnError, match=words):
         gdqn("play", *arguments)
-    assert not [child for child in psutil.Process().children() if "Cross" in child.name()]
+    assert set(psutil.Process().children()) <= before
 
 
 def test_a_model_from_another_sensor_is_refused(gdqn, tmp_path):

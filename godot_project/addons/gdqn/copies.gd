@@ -1,7 +1,7 @@
 @icon("icons/trainer_link.svg")
 class_name GdqnCopies
 extends Node
-## Runs many copies of a 2D or 3D scene in one process, which trains several times as fast.
+## Runs many copies of a 2D or 3D scene in one process, which trains 2 to 4 times as fast.
 ##
 ## Each copy has a physics world of its own, so no body, ray or area meets another copy's. The
 ## window shows the first copy. Groups and the current scene belong to the whole tree, so a script

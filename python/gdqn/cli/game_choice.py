@@ -96,7 +96,7 @@ def suggest_copies(fleet: Fleet) -> None:
     if fleet.project is None or fleet.project.is_copied or fleet.options.copies:
         return
     if fleet.games and fleet.games[0].n_agents <= FEW_AGENTS and not fleet.has_cameras:
-        note("This scene has few agents. --copies 32 makes it train several times as fast.")
+        note("This scene has few agents. --copies 32 makes it train 2 to 4 times as fast.")
 
 
 def _scene_of(model: Model, project: Path) -> dict[str, Any]:

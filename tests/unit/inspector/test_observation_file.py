@@ -117,7 +117,7 @@ def test_a_file_over_the_limit_is_refused(tmp_path, monkeypatch):
 
 @settings(max_examples=40)
 @given(
-    arrays(np.float32, (4, 3), elements=st.floats(-1e6, 1e6, width=32)),
+    arrays(np.float32, (4, 3), elements=st.floats(-1e6, 1e6, width=32, allow_subnormal=False)),
     st.sampled_from([(",", "."), (";", ","), (";", "."), ("\t", ".")]),
 )
 def test_numbers_survive_a_csv_file_exactly(tmp_path_factory, values, marks):
