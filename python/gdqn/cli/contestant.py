@@ -40,10 +40,11 @@ class Contestant:
 
     def all_actors(self, fleet: Fleet) -> dict[str, Actor]:
         """One for each of the game's behaviours."""
+        from gdqn.dqn.model import greedy_actors
+
         if not self.models:
             return self._baseline_actors(fleet)
-        cast = with_partners(self.models, fleet)
-        return {name: cast[name].greedy_actor(x.branch_sizes) for name, x in fleet.layouts.items()}
+        return greedy_actors(with_partners(self.models, fleet), fleet.layouts)
 
     def own_actors(self, fleet: Fleet) -> dict[str, Actor]:
         """One policy of a run with several brings no partners."""
