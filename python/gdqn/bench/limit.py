@@ -11,8 +11,8 @@ import torch
 from gdqn.bench.races import highway_settings
 from gdqn.bench.setup import Runs, Setup
 from gdqn.bench.task import Record
+from gdqn.bridge.cores import usable_cores
 from gdqn.bridge.fleet import Fleet
-from gdqn.bridge.options import usable_cores
 from gdqn.dqn.config import TrainConfig, resolve
 from gdqn.dqn.practice import Practice
 from gdqn.dqn.training import FIRST_TRAINING_STREAM

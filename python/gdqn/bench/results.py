@@ -15,7 +15,7 @@ import psutil
 from gdqn import atomic
 from gdqn.bench.setup import Runs
 from gdqn.bench.task import Record
-from gdqn.bridge.options import usable_cores
+from gdqn.bridge.cores import usable_cores
 from gdqn.errors import GdqnError
 from gdqn.packages import installed_versions
 

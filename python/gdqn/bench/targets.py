@@ -103,7 +103,7 @@ def _games(games: list[Standing]) -> Iterator[Row]:
     for kind, own, target in (("hard", hard, HARD_SHARE), ("other", others, SHARE)):
         if shares := [game.share for game in own if game.share is not None]:
             work, lowest = f"The lowest share of the score on the {kind} games", min(shares)
-            yield Row(work, "The authors' agents", str(target), f"{lowest:.2f}", lowest >= target)
+            yield Row(work, "The authors' agents", str(target), f"{lowest:.3f}", lowest >= target)
 
 
 def _sooner(work: str, ours: list[Record], rivals: dict[str, list[Record]], times: int) -> Row:

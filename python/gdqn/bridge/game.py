@@ -8,6 +8,7 @@ import orjson
 
 from gdqn.bridge import packed, rows
 from gdqn.bridge.checks import check_decisions
+from gdqn.bridge.cores import CoreKeeper
 from gdqn.bridge.decisions import Decisions
 from gdqn.bridge.declaration import Behavior, Profile, read_behaviors, read_profile
 from gdqn.bridge.frozen_camera import FrozenCamera
@@ -61,6 +62,7 @@ class Game:
         self._early_reply: dict[str, Decisions] | None = None
         self._has_stepped = False
         self.process: GameProcess | None = None
+        self._core_keeper: CoreKeeper | None = None
         has_window = program is not None and program.screen is not None
         self._exit_patience = WINDOW_EXIT_SECONDS if has_window else EXIT_SECONDS
         if program is None:
@@ -73,6 +75,8 @@ class Game:
         except BaseException:
             self.wire.close()
             raise
+        if not (draws or has_window):  # Drawing in software needs every core.
+            self._core_keeper = CoreKeeper(self.process.pid, index, options.process_count())
 
     @property
     def n_agents(self) -> int:
@@ -152,6 +156,8 @@ class Game:
             frame = rows.action_message(choices, self.behaviors)
         self._explained(self.wire.send, frame)
         self._pending_reply, self._has_stepped = "step", True
+        if self._core_keeper:
+            self._core_keeper.see(sum(map(len, choices.values())))
 
     def call(self, method: str, *args: Any, agents: list[int] | None = None) -> list[Any]:
         """What a method of each agent returns. Only gdqn's link takes `args` and `agents`."""

@@ -1,11 +1,9 @@
 """Which game to run, and how."""
 
-import os
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any
 
-import psutil
 from pydantic import (
     AfterValidator,
     BeforeValidator,
@@ -15,6 +13,7 @@ from pydantic import (
 )
 
 from gdqn import paths
+from gdqn.bridge.cores import usable_cores
 from gdqn.bridge.layout import FEWEST_BINS
 from gdqn.bridge.parameters import Parameters, level_id
 from gdqn.engine.project_file import project_folder, scene_id
@@ -29,12 +28,6 @@ GAME_KEYS = ("env_path", "project", "editor")
 # A fixed time step frees the game from the clock, and leaves its physics unchanged.
 FIXED_FPS = 60
 FIXED_STEP = ("--fixed-fps", str(FIXED_FPS))
-
-
-def usable_cores() -> int:
-    physical = psutil.cpu_count(logical=False) or 1
-    allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else physical
-    return min(physical, allowed)
 
 
 def _absolute(path: Path) -> Path:

@@ -35,7 +35,7 @@ def fit_threads(run: Run) -> None:
     """Gives every core to a CNN or a large network."""
     import torch
 
-    from gdqn.bridge.options import usable_cores
+    from gdqn.bridge.cores import usable_cores
 
     if any(trainee.learner.is_heavy for trainee in run.practice.trainees.values()):
         torch.set_num_threads(usable_cores())

@@ -4,6 +4,8 @@ import json
 import sys
 import tempfile
 import time
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
@@ -14,6 +16,7 @@ from gdqn.bench.peers import PEERS, module_command
 from gdqn.bench.setup import GDQN
 from gdqn.bench.stopwatch import Timing, time_command
 from gdqn.bench.task import Record
+from gdqn.bridge.cores import usable_cores
 from gdqn.dqn import run_folder
 from gdqn.errors import GdqnError
 from gdqn.settings import Settings, read_values, validated
@@ -52,7 +55,7 @@ def read_peer(name: str) -> GamesPeer:
 
 
 def run_random(game: Path, rules: Rules, seed: int) -> Record:
-    scored = _scored(game, [None], rules, seed)
+    scored = _scored(game, [None], rules, seed, scorer=(0, 1))
     return {"score": scored["scores"][0], "is_continuous": scored["is_continuous"]}
 
 
@@ -95,7 +98,7 @@ def _record(
     if not policies:
         raise GdqnError(f"No policy was trained on {game}. Check it with gdqn check.")
     in_order = sorted(policies.items())
-    scores = _scored(game, [str(path) for _, path in in_order], rules, seed)["scores"]
+    scores = _scores(game, [str(path) for _, path in in_order], rules, seed)
     curve = [
         {"seconds": path.stat().st_mtime - timing.launched, "timesteps": steps, "score": score}
         for (steps, path), score in zip(in_order, scores, strict=True)
@@ -103,11 +106,32 @@ def _record(
     return timing.figures() | {"curve": curve}
 
 
-def _scored(game: Path, policies: list[str | None], rules: Rules, seed: int) -> dict[str, Any]:
+def _scores(game: Path, policies: list[str], rules: Rules, seed: int) -> list[float]:
+    """A scorer for each core takes its share of the policies."""
+    count = min(usable_cores(), len(policies))
+
+    def score_share(index: int) -> list[float]:
+        return list(_scored(game, policies[index::count], rules, seed, (index, count))["scores"])
+
+    scores = [0.0] * len(policies)
+    with ThreadPoolExecutor(count) as pool:
+        for index, share in enumerate(pool.map(score_share, range(count))):
+            scores[index::count] = share
+    return scores
+
+
+def _scored(
+    game: Path,
+    policies: Sequence[str | None],
+    rules: Rules,
+    seed: int,
+    scorer: tuple[int, int],
+) -> dict[str, Any]:
+    """`scorer` is this one's number, and how many there are."""
     with tempfile.TemporaryDirectory(prefix="gdqn-score-") as folder:
         out = Path(folder, "scores.json")
         job = {"env_path": str(game), "policies": policies, "seed": seed, "out": str(out)}
-        job |= {"decisions": rules.decisions}
+        job |= {"decisions": rules.decisions, "scorer": scorer}
         command = module_command(sys.executable, "gdqn.bench.games.scoring", job)
         if time_command(f"Scoring on {game.name}", command, Path(folder), CAP_SECONDS).capped:
             raise GdqnError(f"{game} stopped answering. Check it with gdqn check.")

@@ -4,6 +4,7 @@ A score is the reward per 1,000 decisions of one agent, from the start of a newl
 """
 
 import json
+import os
 import pickle
 from collections.abc import Callable
 from pathlib import Path
@@ -15,6 +16,7 @@ from gymnasium import spaces
 from stable_baselines3.common.vec_env import VecEnv
 
 from gdqn.bench.games.stock_env import stock_env
+from gdqn.bridge.cores import keep_to_share
 from gdqn.bridge.dqn_wrapper import DQNWrapper
 from gdqn.dqn.model_zip import read_zip
 
@@ -30,6 +32,7 @@ Policy = Callable[[Any], np.ndarray]
 def main(job: dict[str, Any]) -> None:
     """A policy of None is random play."""
     torch.set_num_threads(1)
+    keep_to_share(os.getpid(), *job["scorer"])  # Its games inherit that.
     scores = []
     for path in job["policies"]:
         with stock_env(job["env_path"], PROCESSES, SEED + job["seed"]) as stock:
