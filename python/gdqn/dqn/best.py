@@ -23,9 +23,13 @@ Rank = tuple[float, float]
 class BestModels:
     """One for each behaviour. They are held in memory too, so a deleted file is written again."""
 
-    def __init__(self, names: list[str], config: TrainConfig, history: History) -> None:
+    def __init__(
+        self, names: list[str], config: TrainConfig, history: History, may_drift: bool
+    ) -> None:
+        """`may_drift` is for a game whose reset may leave something as it was, such as a level."""
         self.models: dict[str, Model] = {}
         self._names, self._config, self._history = names, config, history
+        self._may_drift = may_drift and config.n_eval_episodes == "auto"
         self._unsaved: set[str] = set()
 
     @property
@@ -115,11 +119,22 @@ class BestModels:
         if rank is None:
             return False
         if not self.depend_on_each_other:
-            return rank > self.rank_of(score) and self._is_trusted_over(score)
+            seems_better = rank > self.rank_of(score) and self._is_trusted_over(score)
+            if seems_better and self._may_drift:
+                return self._wins_again(name, score, play)
+            return seems_better
         best = actors_of(self.models)[name]
         if len(actors) > 1:
             return rivalry.beats_in_same_company(play, best, name, actors, score)
         return rivalry.beats_head_to_head(play, best, name, actors[name])
+
+    def _wins_again(self, name: str, score: Score, play: rivalry.Play) -> bool:
+        """The best model's score may come from an easier stretch of the game, so it plays anew."""
+        again = play(actors_of(self.models)).scores()[name]
+        self.rescore(name, again)
+        if self._history.is_endless:
+            return again.reward_per_step > score.reward_per_step
+        return again.is_clearly_above(score)
 
     def _is_trusted_over(self, score: Score) -> bool:
         """`auto` evaluations are small. Where luck could explain a lower score, the later model

@@ -48,7 +48,8 @@ class Run:
         self.practice = Practice(config, fleet, games)
         self.n_agents = sum(self.practice.games.agent_counts.values())
         self.history = history or History(self.n_agents)
-        self.best = BestModels(list(self.practice.trainees), config, self.history)
+        is_stock = not fleet.profile.link_version
+        self.best = BestModels(list(self.practice.trainees), config, self.history, is_stock)
         self.length = Length(config, self.history)
         counts = list(self.practice.games.agent_counts.values())
         self._plan = EvaluationPlan(config, counts, self.history, self.length)
