@@ -2,14 +2,20 @@
 # many different positions, each of which is replayed only twice.
 net_arch: [256, 128, 128]
 optimizer: muon
+learning_rate: 3e-3
 final_learning_rate: 0
 batch_size: 512
 train_freq: 256
 target_update_interval: 64
 gamma: 0.95
 td_lambda: 0.7
+double_q: true
+exploration_fraction: 0.1
 exploration_final_eps: 0.4
 weight_decay: 0.1
 input_decay: 0
+full_decay_updates: null
+average_growth: 0
+act_with_target: false
 normalize_observations: false
 detect_time_limit: false

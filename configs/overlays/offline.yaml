@@ -6,3 +6,6 @@ buffer_size: 1
 target_update_interval: 16
 tau: 0.02
 final_learning_rate: 0
+# The data never grows, and no step corrects a value that is too high.
+full_decay_updates: null
+double_q: true

@@ -85,8 +85,11 @@ class LearnerConfig(Settings):
     dueling: bool = False
     weight_decay: float = Field(0.0, ge=0, le=10)
     input_decay: Share = 0.0
+    full_decay_updates: Count | None = None
     coarse_fraction: Share = 0.0
     average_updates: Count = 1
+    average_growth: Share = 0.0
+    act_with_target: bool = False
     huber_delta: float = Field(1.0, gt=0)
     normalize_observations: bool = False
     normalize_rewards: bool = False

@@ -3,6 +3,11 @@
 import torch
 
 
+def strength(updates: int, full_updates: int | None) -> float:
+    """From 1 down. As the data grows, it needs less help to tell a pattern from luck."""
+    return 1.0 if full_updates is None else full_updates / max(updates, full_updates)
+
+
 def shrink_all(weights: torch.Tensor, share: float) -> None:
     """Weight decay, as in AdamW."""
     weights.mul_(max(1 - share, 0))

@@ -50,8 +50,8 @@ class QLearner:
         online = network.make_q_net(space, n_outputs, config.net_arch).to(self.device)
         if config.dueling:
             dueling.start_level(*online.q_net[-1].parameters())
-        # `acting` is `online` as it was at `start_acting`. `average` is scored and saved: each
-        # update moves the policy a little at random, and a running average evens that out.
+        # `acting` is fixed at `start_acting`. `average` is scored and saved: each update moves
+        # the policy a little at random, and a running average evens that out.
         self._nets = {"online": online}
         self._nets |= {name: copy.deepcopy(online) for name in ("target", "average", "acting")}
         self._vectors = {name: flatten(net.parameters()) for name, net in self._nets.items()}
@@ -131,14 +131,16 @@ class QLearner:
         self._regularize()
         self.updates += 1
         # Early on the average is shorter, so that it forgets the random start.
-        share = max(1 / config.average_updates, 4 / (self.updates + 3))
+        span = config.average_updates + config.average_growth * self.updates
+        share = max(1 / span, 4 / (self.updates + 3))
         self._vectors["average"].lerp_(self._vectors["online"], share)
 
     def move_target(self, share: float) -> None:
         self._vectors["target"].lerp_(self._vectors["online"], share)
 
     def start_acting(self) -> None:
-        self._vectors["acting"].copy_(self._vectors["online"])
+        source = "target" if self._config.act_with_target else "online"
+        self._vectors["acting"].copy_(self._vectors[source])
 
     def values(self, observations: Observations) -> np.ndarray:
         """[row, output]. They rank each head's choices as its Q-values do."""
@@ -260,11 +262,12 @@ class QLearner:
 
     def _regularize(self) -> None:
         config, rate = self._config, self.optimizer.learning_rate
+        pull = rate * decay.strength(self.updates, config.full_decay_updates)
         if config.weight_decay:
-            decay.shrink_all(self._vectors["online"], rate * config.weight_decay)
+            decay.shrink_all(self._vectors["online"], pull * config.weight_decay)
         if config.input_decay:
             first_layer = self._layers["online"][0][0].detach()
-            decay.shrink_inputs(first_layer[:, self._flat_columns], rate * config.input_decay)
+            decay.shrink_inputs(first_layer[:, self._flat_columns], pull * config.input_decay)
         if config.coarse_fraction:
             self.fine_steps.pull_to_lines(1 if self.is_coarse else min(rate * FINE_DECAY, 1))
 

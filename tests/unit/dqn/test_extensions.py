@@ -52,6 +52,34 @@ def test_each_decay_by_hand():
     np.testing.assert_allclose(layer, [[1.9, 0], [-1.9, 0]])
 
 
+@pytest.mark.parametrize(
+    ("updates", "full_updates", "strength"),
+    [(0, 100, 1), (100, 100, 1), (400, 100, 0.25), (400, None, 1)],
+)
+def test_decay_fades_as_the_updates_grow(updates, full_updates, strength):
+    assert decay.strength(updates, full_updates) == strength
+
+
+def test_the_average_spans_more_updates_as_they_grow():
+    learner = Learner(corridors(1), average_updates=2, average_growth=0.1).learn(1_000)
+    inner = learner.trainee.learner
+    before = inner.state()["networks"]["average"].clone()
+    inner.updates, inner.optimizer.learning_rate = 79, 0.1
+    learner.train(1, 32)
+    networks = inner.state()["networks"]
+    torch.testing.assert_close(networks["average"], 0.9 * before + 0.1 * networks["online"])
+
+
+@pytest.mark.parametrize("act_with_target", [False, True])
+def test_the_agents_act_with_the_chosen_network(act_with_target):
+    learner = Learner(corridors(1), act_with_target=act_with_target).trainee.learner
+    networks, seen = learner.state()["networks"], np.ones((1, 1), np.float32)
+    networks["online"].zero_()[-2:] = torch.tensor([1.0, 2.0])  # The outputs' biases.
+    networks["target"].zero_()[-2:] = torch.tensor([4.0, 3.0])
+    learner.start_acting()
+    assert learner.values(seen).tolist() == ([[4, 3]] if act_with_target else [[1, 2]])
+
+
 def test_fine_steps_are_pulled_to_the_line_between_their_coarse_neighbours():
     values = torch.tensor([7.0, 0, 9, 4, 9, 2, 7])
     fine = FineSteps([slice(1, 6)], [values])
@@ -87,4 +115,4 @@ def test_a_camera_lowers_the_default_rate_but_not_a_chosen_one():
         fleet = SimpleNamespace(profile=Profile(), layouts=layouts)
         return resolve_connected(chosen, fleet).learning_rate
 
-    assert (rate([]), rate(["view"]), rate(["view"], learning_rate=0.5)) == (3e-3, 1e-3, 0.5)
+    assert (rate([]), rate(["view"]), rate(["view"], learning_rate=0.5)) == (2e-3, 1e-3, 0.5)
