@@ -20,7 +20,8 @@ act_with_target: true
 huber_delta: 10
 tau: 0.02
 target_update_interval: 16
-exploration_fraction: 0.02
+exploration_fraction: 0.1
+max_exploration_steps: 6_000
 exploration_final_eps: 0.04
 net_arch: [128, 128]
 normalize_observations: true

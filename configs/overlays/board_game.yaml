@@ -10,7 +10,7 @@ target_update_interval: 64
 gamma: 0.95
 td_lambda: 0.7
 double_q: true
-exploration_fraction: 0.1
+max_exploration_steps: null
 exploration_final_eps: 0.4
 weight_decay: 0.1
 input_decay: 0

@@ -34,7 +34,8 @@ def test_with_no_budget_a_run_stops_once_it_no_longer_improves(gdqn, walk):
 
 def test_a_run_that_reaches_the_cap_says_that_it_was_still_improving(gdqn, walk, monkeypatch):
     monkeypatch.setattr("gdqn.dqn.length.AUTO_STEP_CAP", 40_000)
-    result = gdqn("train", *walk, *RUN, "--set", "train_freq=64")
+    slowly = ["--set", "train_freq=64", "--set", "max_exploration_steps=null"]
+    result = gdqn("train", *walk, *RUN, *slowly)
     assert (result["timesteps"], result["still_improving"]) == (40_000, True)
 
 

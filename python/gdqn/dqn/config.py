@@ -73,6 +73,7 @@ class LearnerConfig(Settings):
     gradient_steps: Annotated[Count, _no_minus_one] = 1
     target_update_interval: Count = 10_000
     exploration_fraction: Share = 0.1
+    max_exploration_steps: Count | None = None
     exploration_initial_eps: Share = 1.0
     exploration_final_eps: Share = 0.05
     max_grad_norm: float = Field(10.0, gt=0)

@@ -1,5 +1,7 @@
 """What changes as a run goes on: epsilon, the learning rate, and the aids that fade."""
 
+import math
+
 from gdqn.dqn.config import LearnerConfig
 
 # Demonstrations are imitated less and less over this share of a run, so that it can do better.
@@ -19,6 +21,7 @@ class Schedule:
         # How much of the run has passed since the game first paid.
         self.paid_for = 0.0
         self._progress: float | None = None
+        self._timesteps = 0
 
     @property
     def epsilon(self) -> float:
@@ -39,18 +42,21 @@ class Schedule:
         """Of the agents, once the game has paid."""
         return max(1 - self.paid_for / CURIOSITY_FRACTION, 0) / 2
 
-    def follow(self, progress: float, has_found_reward: bool) -> None:
+    def follow(self, progress: float, timesteps: int, has_found_reward: bool) -> None:
         """`progress` runs from 0 to 1 over the run."""
         config = self._config
         # Epsilon follows only the gains in progress, so it does not rise again on a resume.
         gain = max(progress - self._progress, 0) if self._progress is not None else 0
-        self._progress = progress
+        steps = timesteps - self._timesteps if self._progress is not None else 0
+        self._progress, self._timesteps = progress, timesteps
         self.has_refined = self.has_refined or progress >= config.coarse_fraction
         self.paid_for += gain if has_found_reward else 0
         if not config.exploration_fraction:
             self.explored = 1.0
         elif has_found_reward or config.curiosity:
-            self.explored = min(self.explored + gain / config.exploration_fraction, 1.0)
+            by_progress = gain / config.exploration_fraction
+            by_steps = steps / (config.max_exploration_steps or math.inf)
+            self.explored = min(self.explored + max(by_progress, by_steps), 1.0)
 
     def explore_again(self) -> None:
         self.explored, self.paid_for, self._progress = 0.0, 0.0, None

@@ -91,7 +91,7 @@ class Trainee:
 
     def follow_schedule(self, progress: float) -> None:
         """`progress` runs from 0 to 1 over the run."""
-        self.schedule.follow(progress, self._has_found_reward)
+        self.schedule.follow(progress, self.timesteps, self._has_found_reward)
         for learner in self.learners:
             learner.is_coarse = not self.schedule.has_refined
             learner.optimizer.learning_rate = self.schedule.learning_rate

@@ -40,7 +40,7 @@ def test_a_loss_is_shown_as_one():
     assert "| Mine__b_ |" in report.table(lost) and "never" in report.table(lost)
     lost["runs"] |= suite()["runs"]
     rows = [(row.measured, row.met) for row in targets.rows({"games": lost})]
-    assert rows == [("5.40x on the 1 where it gets there", False), ("1", False), ("0.58", False)]
+    assert rows == [("5.40x on the 1 where it gets there", False), ("1", False), ("0.585", False)]
 
 
 @pytest.mark.parametrize(

@@ -16,6 +16,7 @@ from gdqn.dqn.axes import FineSteps
 from gdqn.dqn.config import LearnerConfig, resolve, resolve_connected
 from gdqn.dqn.folding import Layer, Weights
 from gdqn.dqn.heads import Heads
+from gdqn.dqn.schedule import Schedule
 from gdqn.dqn.snapshots import next_mark
 
 
@@ -70,14 +71,26 @@ def test_the_average_spans_more_updates_as_they_grow():
     torch.testing.assert_close(networks["average"], 0.9 * before + 0.1 * networks["online"])
 
 
-@pytest.mark.parametrize("act_with_target", [False, True])
-def test_the_agents_act_with_the_chosen_network(act_with_target):
+@pytest.mark.parametrize(
+    ("act_with_target", "updates", "values"),
+    [(False, 300, [1, 2]), (True, 299, [1, 2]), (True, 300, [4, 3])],
+)
+def test_the_agents_act_with_the_chosen_network(act_with_target, updates, values):
     learner = Learner(corridors(1), act_with_target=act_with_target).trainee.learner
+    learner.updates = updates
     networks, seen = learner.state()["networks"], np.ones((1, 1), np.float32)
     networks["online"].zero_()[-2:] = torch.tensor([1.0, 2.0])  # The outputs' biases.
     networks["target"].zero_()[-2:] = torch.tensor([4.0, 3.0])
     learner.start_acting()
-    assert learner.values(seen).tolist() == ([[4, 3]] if act_with_target else [[1, 2]])
+    assert learner.values(seen).tolist() == [values]
+
+
+@pytest.mark.parametrize(("run_steps", "epsilon"), [(10_000, 0.5), (10**6, 0.75)])
+def test_epsilon_falls_by_the_runs_share_or_by_its_steps_whichever_is_sooner(run_steps, epsilon):
+    schedule = Schedule(LearnerConfig(exploration_final_eps=0, max_exploration_steps=2_000))
+    for steps, has_found_reward in ((0, False), (3_000, False), (3_500, True)):
+        schedule.follow(steps / run_steps, steps, has_found_reward)
+    assert schedule.epsilon == pytest.approx(epsilon)
 
 
 def test_fine_steps_are_pulled_to_the_line_between_their_coarse_neighbours():
