@@ -10,7 +10,13 @@ train_freq: 6
 gamma: 0.8
 n_steps: 1
 td_lambda: null
+double_q: true
+dueling: false
+weight_decay: 0
+input_decay: 0
 average_updates: 30
+average_growth: 0
+act_with_target: false
 tau: 0.2
 exploration_fraction: 0.05
 exploration_final_eps: 0.03
