@@ -90,7 +90,8 @@ class Length:
         has_lessons_left = len(history.lesson_starts) + 1 < len(self._config.curriculum)
         is_imitating = bool(self._config.demos) and self.progress() < IMITATION_FRACTION
         is_unsettled = has_lessons_left or is_imitating or (is_early and shows_nothing)
-        return is_unsettled or self.is_still_improving()
+        is_too_noisy = any(map(trend.could_be_improving, history.trends.values()))
+        return is_unsettled or is_too_noisy or self.is_still_improving()
 
     def _look_after(self, timesteps: int) -> int:
         first = self._history.first_timestep

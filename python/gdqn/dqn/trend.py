@@ -10,6 +10,8 @@ from gdqn.bridge.decisions import Decisions
 BIN_STEPS = 5_000
 # A gain counts if it passes this many standard errors, and this share of all gain so far.
 ERRORS, SHARE_OF_GAIN = 1.5, 0.02
+# While noise could hide a gain of this share of all gain so far, it is too soon to stop.
+HIDDEN_SHARE = 0.1
 RECENT_SNAPSHOTS, CLEAR_ELO_GAIN = 3, 25
 
 # For each bin: its reward and transitions, then the returns and number of its episodes.
@@ -40,6 +42,18 @@ def is_improving(bins: Bins) -> bool:
     return False
 
 
+def could_be_improving(bins: Bins) -> bool:
+    """Whether the last quarter could be well above the one before it, unseen in the noise."""
+    quarter = len(bins) // 4
+    for totals in _measures(bins) if quarter > 1 else []:
+        latest = totals[-quarter:]
+        all_gain = _gain(totals[:quarter], latest)
+        change, margin = _change(totals[-2 * quarter : -quarter], latest)
+        if all_gain and change + margin > HIDDEN_SHARE * all_gain:
+            return True
+    return False
+
+
 def has_improved(bins: Bins) -> bool:
     """Whether the last quarter beats the first."""
     quarter = len(bins) // 4
@@ -59,11 +73,16 @@ def _measures(bins: Bins) -> list[np.ndarray]:
 
 def _gain(earlier: np.ndarray, later: np.ndarray) -> float:
     """0 where it could be luck."""
+    change, margin = _change(earlier, later)
+    return change if change > margin else 0.0
+
+
+def _change(earlier: np.ndarray, later: np.ndarray) -> tuple[float, float]:
+    """With how much of it luck could explain."""
     if not earlier[:, 1].any() or not later[:, 1].any():
-        return 0.0
+        return 0.0, 0.0
     (before, error_before), (after, error_after) = _mean(earlier), _mean(later)
-    is_clear = after - before > ERRORS * math.hypot(error_before, error_after) + 1e-6 * abs(after)
-    return after - before if is_clear else 0.0
+    return after - before, ERRORS * math.hypot(error_before, error_after) + 1e-6 * abs(after)
 
 
 def _mean(totals: np.ndarray) -> tuple[float, float]:

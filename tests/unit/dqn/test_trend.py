@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from gdqn.dqn.trend import has_improved, is_improving
+from gdqn.dqn.trend import could_be_improving, has_improved, is_improving
 
 
 def bins(per_step, per_episode=None):
@@ -20,6 +20,14 @@ def test_a_trend_is_told_from_noise_in_any_units(unit):
     curves = [unit * (curve + NOISE - 5) for curve in (RISING, LEVELLED, 0)]
     assert [is_improving(bins(curve)) for curve in curves] == [True, False, False]
     assert [has_improved(bins(curve)) for curve in curves] == [True, True, False]
+
+
+def test_a_rise_that_noise_hides_is_not_taken_for_a_level():
+    noisy = bins(RISING + 0.2 * (-1) ** np.arange(30))
+    assert has_improved(noisy) and not is_improving(noisy)
+    assert could_be_improving(noisy)
+    assert not could_be_improving(bins(LEVELLED + NOISE / 3))
+    assert not could_be_improving(bins(NOISE))
 
 
 def test_longer_lives_are_a_gain_though_each_step_pays_the_same():
