@@ -72,7 +72,7 @@ def test_curiosity_opens_the_lock_and_its_values_are_in_the_games_own_reward(tra
     assert train(lock, 20_000, *settings("curiosity=true"))["success_rate"] == 1
     values = load_model("run").q_values(POSITIONS)
     assert values[-1] == pytest.approx([0, 0, 1], abs=0.15)
-    assert (values.max(axis=1) < 0.95 ** np.arange(11, -1, -1) + 0.1).all(), "no bonus is in them"
+    assert (values.max(axis=1) < 0.97 ** np.arange(11, -1, -1) + 0.1).all(), "no bonus is in them"
 
 
 def test_lessons_open_the_lock_and_survive_a_kill(gdqn, train, lock, monkeypatch):

@@ -197,7 +197,7 @@ def resolve(chosen: Mapping[str, Any], is_bundled: bool = True) -> TrainConfig:
     defaults = read_values(_shipped()[name if is_bundled else OUTSIDE_GAME])
     # Naming a level is for the user: the game may turn out to have none.
     defaults.pop("level", None)
-    for overlay in _overlays(given):
+    for overlay in _overlays(given, is_bundled):
         defaults |= read_values(paths.CONFIGS / "overlays" / f"{overlay}.yaml")
     # Where the last lesson names a level, that is the run's level.
     scored = {"level": level} if isinstance(last_lesson.get("level"), str) else {}
@@ -227,9 +227,10 @@ def resolve_for_game(
     return resolve({**camera, **chosen, **own_level}, is_bundled)
 
 
-def _overlays(given: TrainConfig) -> list[str]:
+def _overlays(given: TrainConfig, is_bundled: bool) -> list[str]:
     """The files in configs/overlays whose defaults suit these settings."""
     applies = {
+        "curiosity": given.curiosity and not is_bundled,
         "head_start": given.from_model or given.demos,
         "board_game": given.self_play == "board_game",
         "offline": given.offline,

@@ -129,3 +129,11 @@ def test_a_camera_lowers_the_default_rate_but_not_a_chosen_one():
         return resolve_connected(chosen, fleet).learning_rate
 
     assert (rate([]), rate(["view"]), rate(["view"], learning_rate=0.5)) == (2e-3, 1e-3, 0.5)
+
+
+def test_curiosity_changes_the_defaults_of_other_games_only():
+    curious = {"curiosity": True}
+    assert resolve(curious, is_bundled=False).gamma == 0.97 != resolve({}, is_bundled=False).gamma
+    assert resolve(curious).model_dump(exclude={"curiosity"}) == resolve({}).model_dump(
+        exclude={"curiosity"}
+    )
