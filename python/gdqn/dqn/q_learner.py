@@ -132,8 +132,8 @@ class QLearner:
         self.optimizer.step(sum(losses[1:], losses[0]), config.max_grad_norm)
         self._regularize()
         self.updates += 1
-        # Early on the average is shorter, so that it forgets the random start.
         span = config.average_updates + config.average_growth * self.updates
+        # Early on the average is shorter, so that it forgets the random start.
         share = max(1 / span, 4 / (self.updates + 3))
         self._vectors["average"].lerp_(self._vectors["online"], share)
 
