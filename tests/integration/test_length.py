@@ -32,6 +32,22 @@ def test_with_no_budget_a_run_stops_once_it_no_longer_improves(gdqn, walk):
     assert gdqn("train", "--resume")["timesteps"] > 1.2 * result["timesteps"]
 
 
+def test_agents_that_outlive_the_final_evaluation_are_scored_within_a_tenth(gdqn, probe_binary):
+    game = game_flags(probe_binary, "agent=walker", "agents=16", "quirk=endless")
+    quickly = ["--set", "train_freq=256"]
+    result = gdqn("train", *game, "--timesteps", 60_000, *RUN, *quickly)
+    assert result["reward_per_step"] == pytest.approx(0.01)
+    final = json.loads(Path("run/run.json").read_text())["result"]
+    # 7% of the run, for each of 32 agents.
+    assert (final["mean_length"], history()["evaluation_steps"]) == (131, 0)
+
+    # The training rewards have held up, so the last model needs no match against the best.
+    resumed = gdqn("train", "--resume", "--timesteps", 64_000)
+    final = json.loads(Path("run/run.json").read_text())["result"]
+    assert final["best_model_timesteps"] == resumed["timesteps"]
+    assert history()["evaluation_steps"] == 0 and not history()["changes"]
+
+
 def test_a_run_that_reaches_the_cap_says_that_it_was_still_improving(gdqn, walk, monkeypatch):
     monkeypatch.setattr("gdqn.dqn.length.AUTO_STEP_CAP", 40_000)
     slowly = ["--set", "train_freq=64", "--set", "max_exploration_steps=null"]

@@ -29,6 +29,9 @@ def describe(score: Score) -> str:
         f"Mean length  {score.mean_length:.1f} steps",
         f"Outcomes     {', '.join(shares)}",
     ]
+    if score.is_partial:
+        per_step = amount(score.reward_per_step)
+        lines.append(f"An unfinished episode counts its reward so far. Per step, it is {per_step}.")
     return "\n".join(lines)
 
 

@@ -63,7 +63,7 @@ class BestModels:
 
     def is_clearly_worse(self, score: Score) -> bool:
         """A poor agent often stalls until time runs out, which makes it the dearest to score."""
-        if self.depend_on_each_other or self._history.is_endless:
+        if self.depend_on_each_other or self._history.is_endless or self._history.has_partial_rank:
             return False
         best_so_far = StopRule(*(self.rank(self._names[0]) or ()))
         target = self._config.stop_rule
@@ -119,6 +119,8 @@ class BestModels:
         if rank is None:
             return False
         if not self.depend_on_each_other:
+            if self._history.has_partial_rank:
+                return self._wins_again(name, score, play)
             seems_better = rank > self.rank_of(score) and self._is_trusted_over(score)
             if seems_better and self._may_drift:
                 return self._wins_again(name, score, play)
@@ -129,9 +131,10 @@ class BestModels:
         return rivalry.beats_head_to_head(play, best, name, actors[name])
 
     def _wins_again(self, name: str, score: Score, play: rivalry.Play) -> bool:
-        """The best model's score may come from an easier stretch of the game, so it plays anew."""
+        """The best model's score may come from easier or shorter episodes, so it plays anew."""
         again = play(actors_of(self.models)).scores()[name]
         self.rescore(name, again)
+        self._history.has_partial_rank = False
         if self._history.is_endless:
             return again.reward_per_step > score.reward_per_step
         return again.is_clearly_above(score)

@@ -6,7 +6,7 @@ from gdqn.dqn.config import TrainConfig
 from gdqn.dqn.evaluation import HORIZON
 from gdqn.dqn.history import History
 from gdqn.dqn.league import LEGS_A_SNAPSHOT
-from gdqn.dqn.length import Length
+from gdqn.dqn.length import FEWEST_STEPS, Length
 
 # Under `auto`, evaluation gets this share of a run's transitions: up to this many periodic ones,
 # and the final one, each with a share of its own.
@@ -20,6 +20,9 @@ SNAPSHOTS, MATCH_SHARE, MOST_MATCH_EPISODES = 16, 0.2, 1_000
 SHORT_HORIZON = 1_000
 # So many transitions take seconds, and are not worth cutting an episode short for.
 CHEAP_WAIT = 40_000
+# Where steps pay more than endings, the final evaluation stops waiting after this share of the
+# run, though never within this many decisions.
+CUT_SHARE, SHORTEST_CUT = 0.07, 100
 
 
 @dataclass(frozen=True)
@@ -49,6 +52,11 @@ class EvaluationPlan:
         needed = history.evaluation_steps + cost + self.closing_cost(has_rival=True)
         return config.stop_rule.has_target or needed <= EVALUATION_SHARE * (steps + needed)
 
+    def can_afford_comparison(self) -> bool:
+        """Whether the last model can be scored against the best, before the final evaluation."""
+        needed = self.history.evaluation_steps + self.closing_cost(has_rival=True)
+        return needed <= EVALUATION_SHARE * (self._budgeted_steps() + needed)
+
     def closing_cost(self, has_rival: bool) -> float:
         """The transitions of the final evaluation, and of the comparison that may come before."""
         return (
@@ -66,10 +74,18 @@ class EvaluationPlan:
 
     def periodic_horizon(self) -> int:
         if not self.history.longest_episode:
-            return self.final_horizon()
+            return self.whole_horizon()
         return max(SHORT_HORIZON, 2 * self.history.longest_episode)
 
     def final_horizon(self) -> int:
+        config, history = self.config, self.history
+        has_company = len(self.agent_counts) > 1 or history.is_contest or config.self_play
+        if config.n_final_episodes != "auto" or has_company or not history.is_paid_on_the_way:
+            return self.whole_horizon()
+        affordable = round(CUT_SHARE * self._budgeted_steps() / sum(self.agent_counts))
+        return min(max(affordable, SHORTEST_CUT), self.whole_horizon())
+
+    def whole_horizon(self) -> int:
         """An agent that has learned to survive may never end an episode."""
         history = self.history
         if history.is_endless:
@@ -79,6 +95,10 @@ class EvaluationPlan:
             transitions = max(FINAL_SHARE * self.length.expected_steps(), CHEAP_WAIT)
             horizon = min(round(transitions / sum(self.agent_counts)), HORIZON)
         return max(horizon, SHORT_HORIZON, 2 * history.longest_episode)
+
+    def _budgeted_steps(self) -> float:
+        """A very short run may evaluate as much as the shortest that has no budget."""
+        return max(self.length.expected_steps(), FEWEST_STEPS)
 
     def _periodic_cost(self) -> float:
         matches = len(self.agent_counts) if len(self.agent_counts) > 1 else 0
@@ -94,7 +114,7 @@ class EvaluationPlan:
         each = -(-episodes // max(min(self.agent_counts), 1))
         outlives_all = history.running_episode > history.longest_episode
         slowest = horizon if outlives_all else max(history.long_episode, history.running_episode)
-        return n_agents * ((each - 1) * history.episode_length + slowest)
+        return n_agents * ((each - 1) * history.episode_length + min(slowest, horizon))
 
     def _episodes(self, setting: int | str, share: float, fewest: int, most: int) -> int:
         if isinstance(setting, int):

@@ -4,11 +4,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
-from gdqn.bridge.decisions import Ending
+from gdqn.bridge.decisions import Decisions, Ending
 from gdqn.scoring.score import UNFINISHED
 
 # The weight of the latest episode in the running lengths.
 RECENCY = 0.02
+# Part of an episode says enough of an agent, if endings pay less than this share of what steps do.
+SLIGHT_ENDINGS = 0.2
 
 
 @dataclass
@@ -45,10 +47,29 @@ class History:
     # Whether the agents play against each other.
     is_contest: bool = False
 
+    # In training: what ordinary steps have gained, and what endings have gained or cost.
+    paid_on_the_way: float = 0.0
+    paid_at_endings: float = 0.0
+    reports_success: bool = False
+    # Whether the best model's rank comes from episodes that were cut short.
+    has_partial_rank: bool = False
+
     # The step at which each lesson after the first began.
     lesson_starts: list[int] = field(default_factory=list)
     # In self-play: by behaviour, each snapshot's steps and its Elo rating.
     ratings: dict[str, dict[int, float]] = field(default_factory=dict)
+
+    @property
+    def is_paid_on_the_way(self) -> bool:
+        """Then an agent can be scored without waiting for its episode to end."""
+        is_slight = self.paid_at_endings < SLIGHT_ENDINGS * self.paid_on_the_way
+        return is_slight and not self.reports_success
+
+    def see_rewards(self, decisions: Decisions) -> None:
+        self.paid_on_the_way += float(decisions.rewards.clip(min=0).sum())
+        for ending in decisions.endings:
+            self.paid_at_endings += abs(float(ending.reward))
+            self.reports_success |= "is_success" in ending.info
 
     def start_lesson(self) -> None:
         self.lesson_starts.append(self.timesteps)
@@ -66,6 +87,8 @@ class History:
         self.first_timestep = self.timesteps
         self.longest_episode = self.evaluation_steps = 0
         self.is_endless = self.is_contest = False
+        self.paid_on_the_way = self.paid_at_endings = 0.0
+        self.reports_success = self.has_partial_rank = False
         self.trends, self.ratings = {}, {}
 
     def _see_length(self, length: int) -> None:

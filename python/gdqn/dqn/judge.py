@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from gdqn.dqn import trend
 from gdqn.dqn.actor import Actor
 from gdqn.dqn.best import BestModels, actors_of
 from gdqn.dqn.curriculum import Curriculum
@@ -43,6 +44,18 @@ class Judge:
         self._take_note(evaluation)
         return evaluation
 
+    def can_trust_latest(self) -> bool:
+        """Where a comparison with the best model is too dear, the training episodes may vouch."""
+        config, history = self.plan.config, self.history
+        is_planned = config.eval_freq == "auto" and config.n_eval_episodes == "auto"
+        has_one_trend = not (self.league or self.best.depend_on_each_other or config.curriculum)
+        if not (is_planned and has_one_trend) or self.plan.can_afford_comparison():
+            return False
+        # The trend knows nothing of a model that the run was given, or of one for an older game.
+        if any(model.timesteps <= history.first_timestep for model in self.best.models.values()):
+            return False
+        return bool(history.trends) and not any(map(trend.has_fallen, history.trends.values()))
+
     def score_latest(self) -> Scoresheet:
         """Keeps the latest models, where they are the best so far."""
         if self.league:
@@ -52,10 +65,11 @@ class Judge:
         self.best.consider(latest, evaluation.scores(), self.play)
         return evaluation
 
-    def score_best(self) -> Scoresheet:
+    def score_best(self, whole_episodes: bool) -> Scoresheet:
         """The best of many evaluations is partly luck, so those models are scored afresh."""
         self.curriculum.set_last_lesson()
-        episodes, horizon = self.plan.final_episodes(), self.plan.final_horizon()
+        episodes = self.plan.final_episodes()
+        horizon = self.plan.whole_horizon() if whole_episodes else self.plan.final_horizon()
         actors, seed = actors_of(self.best.models), self.seed(FINAL_STREAM)
         if self.league:
             return scoresheet_of(self.league.play_earlier(actors, episodes, seed, horizon))

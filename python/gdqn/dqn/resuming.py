@@ -102,6 +102,8 @@ def _scores_differently(run: Run) -> bool:
     """For a game whose files cannot be compared."""
     if not run.best.models or run.best.depend_on_each_other or run.league:
         return False
+    if run.history.has_partial_rank:
+        return False
     (name,) = run.best.models
     recorded, score = run.best.rank(name), run.judge.play(actors_of(run.best.models)).score()
     assert recorded

@@ -59,8 +59,11 @@ class Run:
             self.practice, self.best, self._plan, self.curriculum, self.league, self.history
         )
 
-    def train(self, folder: Path, listener: Listener) -> Scoresheet:
-        """Saves into `folder`, and returns the final evaluation of the best models."""
+    def train(self, folder: Path, listener: Listener, whole_episodes: bool = False) -> Scoresheet:
+        """Saves into `folder`, and returns the final evaluation of the best models.
+
+        With `whole_episodes`, that cuts no episode short to save time, so two runs can be compared.
+        """
         self._folder = folder
         self._saved_at = time.monotonic()
         self._snapshots = Snapshots(folder, self.config, self.history.timesteps)
@@ -77,7 +80,7 @@ class Run:
                     self._save(with_curve=True)
                 raise
             self._save(with_curve=True)
-            return self._finish()
+            return self._finish(whole_episodes)
 
     @property
     def _is_unscored(self) -> bool:
@@ -94,6 +97,9 @@ class Run:
             while not self.length.is_spent() and self._learn_a_lesson():
                 self._save()
             is_last = self.length.is_spent()
+            if is_last and self.judge.can_trust_latest():
+                for name, model in self.practice.models().items():
+                    self.best.keep(name, model, None)
             if is_last and self._is_unscored:
                 return
             if self._is_on_target(self._evaluate()) or is_last:
@@ -128,6 +134,7 @@ class Run:
         history.running_episode = max(int(x.lengths.max()) for x in rollout.episodes.values())
         for name, decisions in reply.items():
             history.see_endings(decisions.endings)
+            history.see_rewards(decisions)
             trend.add_round(
                 history.trends.setdefault(name, []), decisions, rollout.transitions[name]
             )
@@ -158,11 +165,12 @@ class Run:
             )
         return rule.is_met(score.success_rate, score.mean_reward)
 
-    def _finish(self) -> Scoresheet:
-        final = self.judge.score_best()
+    def _finish(self, whole_episodes: bool) -> Scoresheet:
+        final = self.judge.score_best(whole_episodes)
         if self._is_unscored:
             for name, score in final.scores().items():
                 self.best.rescore(name, score)
+            self.history.has_partial_rank = final.score().is_partial
             self.progress.log_evaluation(final.score(), final.scores())
             self._save(with_curve=True)
         result = {

@@ -60,6 +60,20 @@ def has_improved(bins: Bins) -> bool:
     return quarter > 1 and any(_gain(x[:quarter], x[-quarter:]) > 0 for x in _measures(bins))
 
 
+def has_fallen(bins: Bins) -> bool:
+    """Whether some earlier quarter beats the last. With too few bins to tell, one may."""
+    quarter = len(bins) // 4
+    if quarter < 2:
+        return True
+    for totals in _measures(bins):
+        latest = totals[-quarter:]
+        notable = SHARE_OF_GAIN * _gain(totals[:2], latest)
+        starts = range(len(totals) - 2 * quarter + 1)
+        if any(_gain(latest, totals[start : start + quarter]) > notable for start in starts):
+            return True
+    return False
+
+
 def is_rising(ratings: list[float]) -> bool:
     """In self-play: whether one of the latest snapshots is clearly the best so far."""
     earlier, recent = ratings[:-RECENT_SNAPSHOTS], ratings[-RECENT_SNAPSHOTS:]

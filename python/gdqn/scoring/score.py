@@ -52,6 +52,11 @@ class Score:
         """Whether no episode ended. Only the reward per step then means anything."""
         return self.outcomes.get(UNFINISHED) == self.episodes
 
+    @property
+    def is_partial(self) -> bool:
+        """Whether some episode was cut short, so that its reward is only that so far."""
+        return UNFINISHED in self.outcomes
+
     def is_clearly_above(self, other: "Score") -> bool:
         """By success rate where that decides, else by mean reward."""
         pairs = [(self.success_interval, other.success_interval)]

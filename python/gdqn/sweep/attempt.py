@@ -63,7 +63,8 @@ def train_once(
             watch(seen[-1])
 
         try:
-            final = run.train(Path(folder), Listener(on_evaluation=on_evaluation)).score()
+            listener = Listener(on_evaluation=on_evaluation)
+            final = run.train(Path(folder), listener, whole_episodes=True).score()
         except GdqnError as error:
             if all(trainee.learner.is_finite for trainee in run.practice.trainees.values()):
                 raise

@@ -41,3 +41,18 @@ def test_a_higher_score_counts_only_if_it_holds_in_the_game_as_it_is_now(
     best.consider({"agent": models["later"]}, {"agent": score_near(5)}, play)
     assert best.models["agent"].timesteps == models[kept].timesteps
     assert best.rank("agent") == pytest.approx((0, its_reward))
+
+
+def test_a_rank_from_episodes_that_were_cut_short_does_not_cost_a_model_its_place():
+    shipped = load_model(paths.MODELS / "tiny")
+    history = History(4, has_partial_rank=True)
+    best = BestModels(["agent"], TrainConfig(), history, may_drift=False)
+    best.keep("agent", shipped, score_near(2))
+
+    def play(_actors):
+        return SimpleNamespace(scores=lambda: {"agent": score_near(10)})
+
+    later = dataclasses.replace(shipped, timesteps=10**9)
+    best.consider({"agent": later}, {"agent": score_near(5)}, play)
+    assert best.models["agent"].timesteps == shipped.timesteps
+    assert best.rank("agent") == pytest.approx((0, 10)) and not history.has_partial_rank

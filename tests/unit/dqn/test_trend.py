@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from gdqn.dqn.trend import could_be_improving, has_improved, is_improving
+from gdqn.dqn.trend import could_be_improving, has_fallen, has_improved, is_improving
 
 
 def bins(per_step, per_episode=None):
@@ -32,3 +32,9 @@ def test_a_rise_that_noise_hides_is_not_taken_for_a_level():
 
 def test_longer_lives_are_a_gain_though_each_step_pays_the_same():
     assert is_improving(bins(np.ones(30), 100 * RISING))
+
+
+def test_a_fall_is_seen_even_if_the_run_ends_above_its_start():
+    collapsed = np.r_[LEVELLED[:20], np.full(10, 0.7)]
+    curves = [RISING + NOISE, LEVELLED + NOISE, collapsed + NOISE, RISING[:5]]
+    assert [has_fallen(bins(curve)) for curve in curves] == [False, False, True, True]
