@@ -29,7 +29,10 @@ def test_with_no_budget_a_run_stops_once_it_no_longer_improves(gdqn, walk):
     evaluated = history()["evaluation_steps"] + final["episodes"] * final["mean_length"]
     assert len(history()["evaluations"]) > 2
     assert evaluated <= 0.1 * (result["timesteps"] + evaluated)
+    record = json.loads(Path("run/run.json").read_text())
+    assert 0 < record["evaluation_seconds"] < record["seconds"]
     assert gdqn("train", "--resume")["timesteps"] > 1.2 * result["timesteps"]
+    assert history()["evaluation_seconds"] > record["evaluation_seconds"]
 
 
 def test_agents_that_outlive_the_final_evaluation_are_scored_within_a_tenth(gdqn, probe_binary):

@@ -10,12 +10,14 @@ from gdqn import atomic
 from gdqn.dqn.history import History
 
 PANELS = {"success_rate": "Success rate", "mean_reward": "Mean episode reward"}
-ENDLESS_PANELS = {"reward_per_step": "Reward per step"}
+STEP_PANELS = {"reward_per_step": "Reward per step"}
 
 
 def draw_curve(path: Path, history: History) -> None:
     points = history.training + history.evaluations
-    titles = ENDLESS_PANELS if history.is_endless else PANELS
+    # Part of an episode earns less than a whole one, which would look like a fall.
+    has_cut_episodes = history.is_endless or history.has_partial_rank
+    titles = STEP_PANELS if has_cut_episodes else PANELS
     keys = [key for key in titles if any(point.get(key) is not None for point in points)]
     keys = keys or ["mean_reward"]
     # In self-play the opponents improve too, so only the ratings show progress.
@@ -33,7 +35,7 @@ def draw_curve(path: Path, history: History) -> None:
             label = "against earlier snapshots" if history.ratings else "evaluation, greedy"
             style = {"label": label, "color": "#d1495b", "marker": "."}
             _plot(axes, history.evaluations, key, **style)
-        title = (PANELS | ENDLESS_PANELS)[key]
+        title = (PANELS | STEP_PANELS)[key]
         axes.set_title(f"{title}, against rising opponents" if history.ratings else title)
         if key == "success_rate":
             axes.set_ylim(-0.02, 1.02)

@@ -33,6 +33,8 @@ class History:
     # The part of `minutes` that earlier commands have used.
     budget_seconds: float = 0.0
     evaluation_steps: int = 0
+    # The part of `seconds` that evaluations have taken.
+    evaluation_seconds: float = 0.0
     # By behaviour, as `trend.Bins`.
     trends: dict[str, list[list[float]]] = field(default_factory=dict)
 

@@ -1,8 +1,9 @@
 """Following a run as it trains: its speed, curves and metrics, and what its user is told."""
 
+import contextlib
 import time
 from collections import deque
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -72,6 +73,13 @@ class Progress:
 
     def update_clock(self) -> None:
         self._history.seconds = time.monotonic() - self._started
+
+    @contextlib.contextmanager
+    def evaluating(self) -> Iterator[None]:
+        began = time.monotonic()
+        yield
+        self._history.evaluation_seconds += time.monotonic() - began
+        self.update_clock()
 
     def start_training(self) -> None:
         self._reported = (self._history.timesteps, time.monotonic())

@@ -58,6 +58,7 @@ def write_record(
     versions |= {"python": platform.python_version(), "godot": godot_version or "unknown"}
     record = {"format": FORMAT, "versions": versions, "result": result, "fixed": _fixed(config)}
     record |= {"evaluations": history.evaluations, "changes": history.changes}
+    record |= {"seconds": history.seconds, "evaluation_seconds": history.evaluation_seconds}
     record |= {"lesson_starts": history.lesson_starts, "ratings": _listed(history.ratings)}
     atomic.write_bytes(folder / run_folder.RECORD, orjson.dumps(record, option=orjson.OPT_INDENT_2))
     atomic.write_bytes(folder / run_folder.CONFIG, config.to_yaml().encode())

@@ -148,7 +148,8 @@ class Run:
             self.length.reserved_seconds = reserved
 
     def _evaluate(self) -> Score:
-        sheet = self.judge.score_latest()
+        with self.progress.evaluating():
+            sheet = self.judge.score_latest()
         self.progress.log_evaluation(sheet.score(), sheet.scores())
         if self.league:
             self._save()  # Only the checkpoint holds the new snapshot and its results.
@@ -166,7 +167,8 @@ class Run:
         return rule.is_met(score.success_rate, score.mean_reward)
 
     def _finish(self, whole_episodes: bool) -> Scoresheet:
-        final = self.judge.score_best(whole_episodes)
+        with self.progress.evaluating():
+            final = self.judge.score_best(whole_episodes)
         if self._is_unscored:
             for name, score in final.scores().items():
                 self.best.rescore(name, score)

@@ -11,7 +11,7 @@ from gdqn.errors import GdqnError
 
 def run(*points):
     curve = [dict(zip(("seconds", "timesteps", "score"), x, strict=True)) for x in points]
-    return {"curve": curve, "seconds": 100, "cpu_seconds": 190}
+    return {"curve": curve, "seconds": 100, "cpu_seconds": 190, "evaluation_share": 0.07}
 
 
 def suite(game="DownFall", peer_score=400):
@@ -32,6 +32,7 @@ def test_a_standing_by_hand():
     assert standing.times_sooner == pytest.approx(5.4)
     assert standing.share == pytest.approx((700 + 60) / (1240 + 60))
     assert standing.cores_in_use == 1.9
+    assert "| DownFall | 1 | 33 | 5.4 | 0.58 | 1.90 | 7% |" in report.table(suite())
 
 
 def test_a_loss_is_shown_as_one():

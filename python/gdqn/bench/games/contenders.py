@@ -89,7 +89,15 @@ def run_gdqn(settings: dict[str, Any], game: Path, rules: Rules, seed: int) -> R
             best = folder / run_folder.BEST_MODEL
             best.touch()  # Its user has it only when the command ends.
             policies[json.loads(timing.output)["timesteps"]] = best
-        return _record(game, policies, timing, rules, seed)
+        return _record(game, policies, timing, rules, seed) | _evaluation_share(folder)
+
+
+def _evaluation_share(folder: Path) -> Record:
+    """In a run that was stopped, up to its last checkpoint."""
+    record = json.loads((folder / run_folder.RECORD).read_bytes())
+    if not record["seconds"]:
+        return {}
+    return {"evaluation_share": record["evaluation_seconds"] / record["seconds"]}
 
 
 def _record(

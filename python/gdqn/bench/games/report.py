@@ -20,7 +20,8 @@ def table(suite: Suite) -> str:
     seconds, steps = (suite["conditions"][key] for key in ("seconds", "steps"))
     games = standings(suite)
     scores = markdown(["Score", "Random", "PPO", "SAC", "gdqn", "Authors"], map(_scores, games))
-    header = ["gdqn", "Seeds", "Seconds to the peer's score", "Times sooner", "Share", "Cores used"]
+    header = ["gdqn", "Seeds", "Seconds to the peer's score", "Times sooner", "Share"]
+    header += ["Cores used", "Time in evaluation"]
     caption = (
         f"The scores are those after {seconds:g} s, and the share is taken at {steps:,} steps."
     )
@@ -71,6 +72,7 @@ def _race(standing: Standing) -> list[str]:
         *(["never", ""] if took == math.inf else race),
         _figure(standing.share, ".2f"),
         _figure(standing.cores_in_use, ".2f"),
+        _figure(standing.evaluation_share, ".0%"),
     ]
 
 

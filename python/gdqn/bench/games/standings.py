@@ -8,7 +8,7 @@ from statistics import mean
 import numpy as np
 
 from gdqn.bench.peers import PEERS
-from gdqn.bench.results import Suite
+from gdqn.bench.results import Suite, values
 from gdqn.bench.task import Record
 from gdqn.settings import canonical, read_values
 
@@ -73,6 +73,12 @@ class Standing:
     def cores_in_use(self) -> float | None:
         records = self.runs.get("gdqn")
         return mean(x["cpu_seconds"] / x["seconds"] for x in records) if records else None
+
+    @property
+    def evaluation_share(self) -> float | None:
+        """How much of its time gdqn spends on its own evaluations."""
+        shares = values(self.runs.get("gdqn", []), "evaluation_share")
+        return mean(shares) if shares else None
 
     def score_at(self, key: str, value: float) -> float:
         """gdqn's. A run counts as random play before its first policy, and stays at its last."""
