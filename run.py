@@ -15,7 +15,8 @@ import signal
 import subprocess
 import sys
 
-SUPPORTED = ("3.11", "3.12", "3.13", "3.14")
+# As in .python-version. docs/install.md names the packages that lack builds for the next one.
+VERSION = "3.14"
 WINDOWS = os.name == "nt"
 ROOT = os.path.dirname(os.path.realpath(__file__))
 VENV = os.path.join(ROOT, ".venv")
@@ -33,8 +34,8 @@ CHECKS = (
     "lint-imports",
 )
 
-NO_PYTHON = """error: gdqn needs Python {oldest} to {newest}, and this is Python {found}.
-Install Python {newest} from https://www.python.org/downloads/ or with `uv python install {newest}`,
+NO_PYTHON = """error: gdqn needs Python {wanted}, and this is Python {found}.
+Install Python {wanted} from https://www.python.org/downloads/ or with `uv python install {wanted}`,
 then run the same command again."""
 
 
@@ -56,15 +57,14 @@ def ask(command):
 
 def is_supported(python):
     # type: (list[str]) -> bool
-    return ask(python + ["-c", "import sys; print('%d.%d' % sys.version_info[:2])"]) in SUPPORTED
+    return ask(python + ["-c", "import sys; print('%d.%d' % sys.version_info[:2])"]) == VERSION
 
 
 def candidate_pythons():
     # type: () -> list[list[str]]
-    pythons = [[PYTHON]] + [["python" + version] for version in SUPPORTED]
-    pythons += [["py", "-" + version] for version in SUPPORTED] + [["python3"], ["python"]]
-    from_uv = (ask(["uv", "python", "find", version]) for version in SUPPORTED)
-    return pythons + [[path] for path in from_uv if path]
+    pythons = [[PYTHON], ["python" + VERSION], ["py", "-" + VERSION], ["python3"], ["python"]]
+    from_uv = ask(["uv", "python", "find", VERSION])
+    return pythons + [[from_uv]] if from_uv else pythons
 
 
 def become(command):
@@ -109,11 +109,11 @@ def lint():
 def main(args):
     # type: (list[str]) -> None
     running = "{}.{}".format(*sys.version_info[:2])
-    if running not in SUPPORTED:
+    if running != VERSION:
         for python in candidate_pythons():
             if is_supported(python):
                 become(python + [os.path.realpath(__file__)] + args)
-        sys.exit(NO_PYTHON.format(oldest=SUPPORTED[0], newest=SUPPORTED[-1], found=running))
+        sys.exit(NO_PYTHON.format(wanted=VERSION, found=running))
     set_up(EXTRAS.get(command_name(args), []))
     os.environ["PATH"] = os.pathsep.join([SCRIPTS] + os.get_exec_path())
     if args == ["lint"]:

@@ -18,12 +18,8 @@ jobs:
   linux:
     runs-on: ubuntu-latest
     timeout-minutes: 45
-    strategy:
-      fail-fast: false
-      matrix:
-        python: ["3.11", "3.14"]
     container:
-      image: python:${{ matrix.python }}-bookworm
+      image: python:3.14-bookworm
       options: --init --shm-size 1g
     steps:
       - uses: actions/checkout@v5
@@ -37,12 +33,11 @@ jobs:
       fail-fast: false
       matrix:
         system: [windows-latest, macos-latest]
-        python: ["3.11", "3.14"]
     steps:
       - uses: actions/checkout@v5
       - uses: actions/setup-python@v6
         with:
-          python-version: ${{ matrix.python }}
+          python-version-file: .python-version
       - run: python run.py doctor
       - run: python run.py train smoke
       - run: python run.py eval --episodes 16

@@ -1,6 +1,6 @@
 """Train Stable-Baselines3's own DQN through godot-rl: python train_dqn.py [TIMESTEPS]
 
-If pip installed gdqn on Python 3.13 or later, first run: pip install --no-deps "godot-rl<0.9"
+If pip installed gdqn, first run: pip install --no-deps "godot-rl<0.9"
 """
 
 import contextlib

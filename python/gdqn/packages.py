@@ -7,8 +7,8 @@ from importlib import metadata
 
 from gdqn.errors import GdqnError
 
-# Its caps on Stable-Baselines3 and Gymnasium cannot be met from Python 3.13 on. The parts that
-# gdqn uses need nothing that gdqn lacks.
+# Its caps on Stable-Baselines3 and Gymnasium cannot be met. The parts that gdqn uses need nothing
+# that gdqn lacks.
 INSTALL_GODOT_RL = 'pip install --no-deps "godot-rl<0.9"'
 
 

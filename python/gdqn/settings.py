@@ -6,7 +6,7 @@ import json
 import re
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
-from typing import Annotated, Any, ClassVar, Literal, TypeVar
+from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import (
     BaseModel,
@@ -93,9 +93,6 @@ class Settings(BaseModel):
         return text.getvalue()
 
 
-S = TypeVar("S", bound=Settings)
-
-
 def read_values(path: Path) -> dict[str, Any]:
     """The keys and values of a YAML 1.2 file, not yet checked."""
     if not path.is_file():
@@ -135,7 +132,9 @@ def merged(*layers: Mapping[str, Any]) -> dict[str, Any]:
     return values
 
 
-def validated(kind: type[S], values: Mapping[str, Any], source: str = "the settings") -> S:
+def validated[S: Settings](
+    kind: type[S], values: Mapping[str, Any], source: str = "the settings"
+) -> S:
     """`values` as a `kind`, or an error that names each wrong key and its value."""
     try:
         return kind.model_validate(values)

@@ -12,7 +12,7 @@ from gdqn_launcher import pytorch
 from gdqn_launcher.lock import locked
 from gdqn_launcher.steps import Steps
 
-# From Python 3.13 on, its caps cannot be met, so gdqn does not ask for it there.
+# Its caps cannot be met, so gdqn's package does not ask for it.
 GODOT_RL = "godot-rl==0.8.2"
 
 

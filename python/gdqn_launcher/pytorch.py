@@ -16,11 +16,11 @@ _OWN_INDEX = re.compile(
 )
 _CUDA = "pip takes PyTorch's CUDA build, about 3 GB. docs/install.md tells how to avoid that."
 
-OLDEST_MACOS = 13
+OLDEST_MACOS = 14
 OLDEST_GLIBC = (2, 28)
 WINDOWS_PATH_LIMIT = 259
 # The longest path in the Windows wheel of the PyTorch in requirements.txt.
-LONGEST_PATH_IN_TORCH = 119
+LONGEST_PATH_IN_TORCH = 126
 
 
 def prefer_cpu_build(steps: Steps, pip: list[str], pins: list[str]) -> None:
@@ -57,9 +57,9 @@ def why_no_build() -> str | None:
 def _why_no_mac_build() -> str | None:
     if platform.machine() != "arm64":
         return (
-            "This Python is built for Intel Macs. PyTorch for those ended at 2.2.2, and gdqn needs "
-            "2.6 to open model files safely. On Apple silicon, use an arm64 Python, outside "
-            "Rosetta. On an Intel Mac, use Linux in a virtual machine."
+            "This Python is built for Intel Macs. PyTorch for those ended at 2.2.2, which is too "
+            "old. On Apple silicon, use an arm64 Python, outside Rosetta. On an Intel Mac, use "
+            "Linux in a virtual machine."
         )
     version = platform.mac_ver()[0]
     if _numbers(version) < (OLDEST_MACOS,):

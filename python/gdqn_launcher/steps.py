@@ -40,7 +40,7 @@ class Steps:
         self._started = time.monotonic()
         self._last_step_at = 0
 
-    def __enter__(self) -> "Steps":
+    def __enter__(self) -> Steps:
         self._log.write_bytes(b"")
         if not sys.stderr.isatty():
             say(self._title)

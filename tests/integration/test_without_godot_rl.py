@@ -1,4 +1,4 @@
-"""gdqn as pip installs it from Python 3.13 on."""
+"""gdqn as pip installs it."""
 
 import json
 import subprocess
@@ -11,10 +11,7 @@ from importlib import metadata
 def version(name, real=metadata.version):
     return real("absent" if name.startswith("godot") else name)
 
-def requires(name, real=metadata.requires):
-    return [need for need in real(name) if not need.startswith("godot")]
-
-metadata.version, metadata.requires = version, requires
+metadata.version = version
 sys.modules["godot_rl"] = None
 runpy.run_module("gdqn", run_name="__main__")
 """

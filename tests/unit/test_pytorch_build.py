@@ -115,7 +115,7 @@ def refusal(folder, monkeypatch):
 
 @pytest.mark.parametrize(
     ("processor", "macos", "cause"),
-    [("x86_64", "15.2", "built for Intel Macs"), ("arm64", "12.7.6", "need macOS 13")],
+    [("x86_64", "15.2", "built for Intel Macs"), ("arm64", "13.7.6", "need macOS 14")],
 )
 def test_a_mac_with_no_build_is_refused_at_once(processor, macos, cause, tmp_path, monkeypatch):
     monkeypatch.setattr(sys, "platform", "darwin")
@@ -123,7 +123,7 @@ def test_a_mac_with_no_build_is_refused_at_once(processor, macos, cause, tmp_pat
     monkeypatch.setattr(platform, "mac_ver", lambda: (macos,))
     assert cause in refusal(tmp_path, monkeypatch)
     monkeypatch.setattr(platform, "machine", lambda: "arm64")
-    monkeypatch.setattr(platform, "mac_ver", lambda: ("13.0",))
+    monkeypatch.setattr(platform, "mac_ver", lambda: ("14.0",))
     assert pytorch.why_no_build() is None
 
 
@@ -138,7 +138,7 @@ def test_windows_needs_an_x64_python_and_room_for_torchs_paths(monkeypatch):
     monkeypatch.setattr(sysconfig, "get_platform", lambda: "win-arm64")
     assert "x64 Python" in pytorch.why_no_build()
     monkeypatch.setattr(pytorch, "_has_long_paths", lambda: False)
-    longest = "C:\\" + "x" * 112  # 115 + 25 for \.venv\Lib\site-packages\ + 119 = 259
+    longest = "C:\\" + "x" * 105  # 108 + 25 for \.venv\Lib\site-packages\ + 126 = 259
     assert pytorch.why_too_deep(longest + "\\.venv") is None
     assert "needs 260" in pytorch.why_too_deep(longest + "x\\.venv")
     monkeypatch.setattr(pytorch, "_has_long_paths", lambda: True)

@@ -67,7 +67,7 @@ def commands(setup: Setup) -> Runs:
     return setup.in_turn({name: partial(_time, CASES[name], setup, inputs) for name in names})
 
 
-def _time(case: Case, setup: Setup, inputs: "_Inputs", seed: int) -> Record:
+def _time(case: Case, setup: Setup, inputs: _Inputs, seed: int) -> Record:
     arguments = [word.format_map(inputs) for word in shlex.split(case.arguments)]
     record: Record = {"title": case.title}
     if case.cold and seed == FIRST_SEED:

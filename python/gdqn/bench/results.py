@@ -47,7 +47,7 @@ def read_suite(path: Path) -> Suite | None:
         if suite["format"] > FORMAT:
             raise GdqnError(f"{path} was written by a newer gdqn. Upgrade gdqn to read it.")
         return {key: dict(suite[key]) for key in ("conditions", "versions", "runs")}
-    except (ValueError, LookupError, TypeError):
+    except ValueError, LookupError, TypeError:
         raise GdqnError(
             f"{path} is not a result of gdqn bench. Move it, or give another --results folder."
         ) from None

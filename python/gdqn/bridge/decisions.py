@@ -64,7 +64,7 @@ class Decisions:
     explored: np.ndarray | None = None
 
     @classmethod
-    def join(cls, parts: Sequence["Decisions"]) -> "Decisions":
+    def join(cls, parts: Sequence[Decisions]) -> Decisions:
         first = parts[0]
         if len(parts) == 1:
             return first
@@ -90,7 +90,7 @@ class Decisions:
             start += len(part.agents)
         return whole
 
-    def in_order(self) -> "Decisions":
+    def in_order(self) -> Decisions:
         """By agent. A packed frame has them in the order of their arrival in the game."""
         order = self.agents.argsort()
         self.agents, self.rewards = self.agents[order], self.rewards[order]

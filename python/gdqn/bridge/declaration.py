@@ -95,7 +95,7 @@ def read_layout(declared: dict[str, Any], action_bins: int) -> Layout:
             sends_mask=bool(declared.get("has_mask")),
             declared_order=tuple(actions),
         )
-    except (LookupError, TypeError, AttributeError, ValueError):
+    except LookupError, TypeError, AttributeError, ValueError:
         spaces = {"observation_space": observed, "action_space": actions}
         raise GdqnError(
             f"The game declares spaces that gdqn cannot read: {spaces!s:.400}. In get_obs_space() "

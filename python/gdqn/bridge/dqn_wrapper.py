@@ -1,7 +1,5 @@
 """The wrapper that makes godot-rl's unmodified `StableBaselinesGodotEnv` fit for DQN."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 

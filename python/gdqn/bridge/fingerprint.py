@@ -26,7 +26,7 @@ def fingerprint(fleet: Fleet) -> dict[str, str] | None:
 def _is_file(text: str) -> bool:
     try:
         return Path(text).is_file()
-    except (OSError, ValueError):  # Any argument may come here, and be too long for a path.
+    except OSError, ValueError:  # Any argument may come here, and be too long for a path.
         return False
 
 

@@ -83,7 +83,7 @@ class Fleet:
     def has_cameras(self) -> bool:
         return any(layout.cameras for layout in self.layouts.values())
 
-    def again(self, prepare: Prepare | None = None) -> "Fleet":
+    def again(self, prepare: Prepare | None = None) -> Fleet:
         """The same games, newly started. They report only the script errors that are new."""
 
         def tell(message: str) -> None:

@@ -1,7 +1,7 @@
 """One running game, spoken to in the godot-rl protocol."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 import orjson
@@ -30,8 +30,6 @@ STOCK_REMEDY = (
     "If it reloads its scene or frees an agent when an episode ends, that is the cause: Godot RL "
     "Agents' Sync node cannot follow. Reset in place, or use a GdqnTrainerLink. Otherwise:"
 )
-
-T = TypeVar("T")
 
 
 class GameClosed(GdqnError):
@@ -213,7 +211,7 @@ class Game:
     def _receive(self, kind: str) -> dict[str, Any]:
         return read_message(self._explained(self.wire.receive), kind)
 
-    def _explained(self, operation: Callable[..., T], *args: Any) -> T:
+    def _explained[T](self, operation: Callable[..., T], *args: Any) -> T:
         try:
             return operation(*args)
         except GameLost as lost:

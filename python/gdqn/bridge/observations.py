@@ -19,7 +19,7 @@ def read_columns(columns: Mapping[str, Any], layout: Layout) -> Observations:
     """The same, from every agent's values of each key."""
     try:
         return _assembled(layout, lambda part: _as_array(columns[part.key], part))
-    except (LookupError, TypeError, ValueError):
+    except LookupError, TypeError, ValueError:
         sent = by_agent({key: values.tolist() for key, values in columns.items()})
         return read_observations(sent, layout, range(len(sent)))
 
@@ -38,7 +38,7 @@ def _assembled(layout: Layout, read: Callable[[ObservationKey], np.ndarray]) -> 
 def _stack(sent: Sequence[Any], part: ObservationKey, agents: Sequence[int]) -> np.ndarray:
     try:
         return _as_array([observation[part.key] for observation in sent], part)
-    except (LookupError, TypeError, ValueError):
+    except LookupError, TypeError, ValueError:
         # Agent by agent, to flatten uneven arrays or to name the one at fault.
         return np.concatenate([_one_row(*pair, part) for pair in zip(sent, agents, strict=True)])
 
@@ -72,7 +72,7 @@ def _one_row(observation: Any, agent: int, part: ObservationKey) -> np.ndarray:
     try:
         if isinstance(observation, dict) and value is not None:
             return _as_array([value], part)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         pass
     raise GdqnError(
         f"Agent {agent} sent {found} for observation '{part.key}', declared as {part.kind} "

@@ -25,7 +25,7 @@ def read_packed(frame: bytearray, behaviors: dict[str, Behavior]) -> dict[str, D
     try:
         for name, behavior in behaviors.items():
             decisions[name], offset = _read_block(frame, offset, behavior.layout)
-    except (ValueError, LookupError, TypeError, struct.error):
+    except ValueError, LookupError, TypeError, struct.error:
         raise garbled("a packed frame whose observations are not of the declared size") from None
     return decisions
 

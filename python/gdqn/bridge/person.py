@@ -32,7 +32,7 @@ class Person:
         action = self._ask(episodes) if self._game.profile.link_version else self._ask_stock_game()
         try:
             return nearest_choices(self._values(action), self._layout)[0]
-        except (ValueError, TypeError, LookupError):
+        except ValueError, TypeError, LookupError:
             remedy = LINK_REMEDY if isinstance(action, dict) else STOCK_REMEDY
             raise GdqnError(
                 f"The agent gave {action!r:.100} as the person's action, and the game has "

@@ -49,7 +49,7 @@ def read_row(
     try:
         rewards = np.array(sent_rewards, np.float32).reshape(len(dones))
         infos = [dict(info or {}) for info in sent_infos]
-    except (ValueError, TypeError):
+    except ValueError, TypeError:
         raise garbled("a reward that is not a number, or info that is no dictionary") from None
     masks = masks_among(observations, layout)
     decisions = Decisions(np.arange(len(dones)), observations, rewards, masks, infos=infos)

@@ -1,7 +1,7 @@
 """A layout as Gymnasium spaces, and batches of observations in those spaces."""
 
 from collections.abc import Callable
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from gymnasium import spaces
@@ -9,7 +9,7 @@ from gymnasium import spaces
 from gdqn.bridge.layout import Layout
 
 # One array, or one per key where a game has a camera and anything else.
-Observations: TypeAlias = Any
+type Observations = Any
 FLAT_KEY = "flat"
 
 

@@ -1,7 +1,5 @@
 """Starting and stopping godot-rl's `StableBaselinesGodotEnv` without its fixed ports and sleeps."""
 
-from __future__ import annotations
-
 import atexit
 import socket
 from contextlib import ExitStack, suppress

@@ -1,7 +1,5 @@
 """`--bridge godot-rl`: a fleet's games again, but through `StableBaselinesGodotEnv`."""
 
-from __future__ import annotations
-
 import contextlib
 import io
 import socket

@@ -1,7 +1,5 @@
 """`gdqn check`."""
 
-from __future__ import annotations
-
 import contextlib
 import dataclasses
 from typing import TYPE_CHECKING, Annotated, Any

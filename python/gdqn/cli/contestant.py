@@ -1,7 +1,5 @@
 """Who plays in `gdqn eval`: a run's models, or a baseline."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 

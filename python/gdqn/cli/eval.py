@@ -1,7 +1,5 @@
 """`gdqn eval`."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer

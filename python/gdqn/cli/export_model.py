@@ -100,7 +100,7 @@ def command(
     report({"path": path}, as_json, f"Wrote {path}{advice}")
 
 
-def _snapshot(agent: "Model", steps: int) -> "Model":
+def _snapshot(agent: Model, steps: int) -> Model:
     from gdqn.dqn import run_folder
     from gdqn.dqn.loading import load_model
 

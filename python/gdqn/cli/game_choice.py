@@ -1,7 +1,5 @@
 """Opening a model's game as it was trained, and saying what went wrong in it."""
 
-from __future__ import annotations
-
 import contextlib
 from collections.abc import Iterator
 from pathlib import Path

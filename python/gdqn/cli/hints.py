@@ -1,7 +1,5 @@
 """The commands that a finished run suggests. Each works as printed."""
 
-from __future__ import annotations
-
 from pathlib import Path
 from typing import TYPE_CHECKING
 

@@ -1,7 +1,5 @@
 """`gdqn inspect`."""
 
-from __future__ import annotations
-
 import dataclasses
 from functools import partial
 from pathlib import Path

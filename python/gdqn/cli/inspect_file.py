@@ -1,7 +1,5 @@
 """`gdqn inspect` with no game: the observations of a file, or the states of a table."""
 
-from __future__ import annotations
-
 from pathlib import Path
 from typing import TYPE_CHECKING
 

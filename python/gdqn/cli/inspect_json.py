@@ -1,7 +1,5 @@
 """What `gdqn inspect --json` prints."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any

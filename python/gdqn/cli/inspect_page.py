@@ -1,7 +1,5 @@
 """`gdqn inspect --html`: playing the episodes, and writing the page."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path

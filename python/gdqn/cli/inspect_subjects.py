@@ -1,7 +1,5 @@
 """`gdqn inspect`: which models are inspected, and who plays beside them."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 

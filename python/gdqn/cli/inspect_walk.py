@@ -1,7 +1,5 @@
 """`gdqn inspect` in the terminal: one agent's decisions, which the user may take over."""
 
-from __future__ import annotations
-
 from functools import partial
 from typing import TYPE_CHECKING
 

@@ -1,7 +1,5 @@
 """Importing torch quickly, while the games start, and giving it the right number of threads."""
 
-from __future__ import annotations
-
 import gc
 from typing import TYPE_CHECKING
 

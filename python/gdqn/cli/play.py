@@ -1,7 +1,5 @@
 """`gdqn play`."""
 
-from __future__ import annotations
-
 import dataclasses
 from pathlib import Path
 from typing import Annotated, Any

@@ -1,7 +1,5 @@
 """`gdqn play` in the game that comes with gdqn, where the network runs in GDScript."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any

@@ -1,7 +1,5 @@
 """`gdqn play` in the user's own game."""
 
-from __future__ import annotations
-
 import secrets
 from functools import partial
 from pathlib import Path

@@ -1,7 +1,5 @@
 """`gdqn record`."""
 
-from __future__ import annotations
-
 import dataclasses
 import secrets
 from pathlib import Path
@@ -87,7 +85,7 @@ def command(
                 record_model(writer, game, godot, models, behavior, count, epsilon)
             else:
                 record_person(writer, game, godot, models, behavior, agent, episodes)
-        except (KeyboardInterrupt, GdqnError):
+        except KeyboardInterrupt, GdqnError:
             if writer.added:
                 note(_stored(writer))
             raise

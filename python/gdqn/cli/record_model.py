@@ -1,7 +1,5 @@
 """`gdqn record --model`."""
 
-from __future__ import annotations
-
 import copy
 import dataclasses
 from pathlib import Path

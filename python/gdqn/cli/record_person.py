@@ -4,8 +4,6 @@ The person is one more policy: what they press is read at each decision, and sen
 any agent's choices are. So every stored step is one that an agent could have made.
 """
 
-from __future__ import annotations
-
 import contextlib
 import dataclasses
 from pathlib import Path

@@ -1,7 +1,5 @@
 """Scores as people read them."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 

@@ -1,7 +1,5 @@
 """`gdqn sweep`."""
 
-from __future__ import annotations
-
 import enum
 import functools
 import importlib.util

@@ -107,7 +107,7 @@ def _prepare_outputs(plot: Path | None, save: Path | None) -> None:
         folder.mkdir(parents=True, exist_ok=True)
 
 
-def _learn(config: "Config", save: Path | None, plot: Path | None, as_json: bool) -> None:
+def _learn(config: Config, save: Path | None, plot: Path | None, as_json: bool) -> None:
     from gdqn.tabular.comparison import measure, window_means
     from gdqn.tabular.problems import make_problem
     from gdqn.tabular.table import QTable, save_table
@@ -153,9 +153,9 @@ def _show_saved(path: Path, changes: dict[str, Any], plot: Path | None, as_json:
 
 
 def _show(
-    table: "QTable",
-    problem: "Problem",
-    config: "Config",
+    table: QTable,
+    problem: Problem,
+    config: Config,
     facts: dict[str, Any],
     headline: str,
     plot: Path | None,
@@ -207,7 +207,7 @@ def _compare(
     report(values, as_json, comparison_text(trials, optimum, config))
 
 
-def _draw_curves(curves: dict[str, Any], config: "Config", title: str, path: Path) -> None:
+def _draw_curves(curves: dict[str, Any], config: Config, title: str, path: Path) -> None:
     from gdqn.tabular.comparison import CURVE_LABELS
     from gdqn.tabular.pictures import curve_figure, png
 

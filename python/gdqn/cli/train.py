@@ -1,7 +1,5 @@
 """`gdqn train`."""
 
-from __future__ import annotations
-
 import contextlib
 import dataclasses
 import time
@@ -203,7 +201,7 @@ def _train(run: Run, folder: Path) -> Scoresheet:
         with TrainingBar() as bar:
             listener = Listener(on_status, bar.show_evaluation, note, watch.see_round)
             return run.train(folder, listener)
-    except (KeyboardInterrupt, GdqnError, OSError):
+    except KeyboardInterrupt, GdqnError, OSError:
         if (folder / CHECKPOINT).exists():
             again = command_line("gdqn", "train", "--resume", "--run-dir", command_path(folder))
             show(f"Training stopped. Carry on from its checkpoint with:\n  {again}")

@@ -1,7 +1,5 @@
 """Building the run of `gdqn train`: a new one, one with a head start, or a resumed one."""
 
-from __future__ import annotations
-
 import contextlib
 from pathlib import Path
 from typing import TYPE_CHECKING, Any

@@ -1,7 +1,5 @@
 """The progress of a training run: a bar on a terminal, and a line per evaluation in a log."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 

@@ -1,7 +1,5 @@
 """A training run as events."""
 
-from __future__ import annotations
-
 import time
 from pathlib import Path
 from typing import TYPE_CHECKING, Any

@@ -99,5 +99,5 @@ class RecordedDemos:
     def _as_damage(self) -> Iterator[None]:
         try:
             yield
-        except (ValueError, LookupError, TypeError, AttributeError, zlib.error):
+        except ValueError, LookupError, TypeError, AttributeError, zlib.error:
             raise damaged(self.path) from None

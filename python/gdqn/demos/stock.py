@@ -30,7 +30,7 @@ class StockDemos:
             raise GdqnError(f"{path} is over {MAX_BYTES:,} bytes. Give a smaller file.")
         try:
             self._episodes = _read(json.loads(path.read_bytes()))
-        except (ValueError, TypeError, LookupError, RecursionError, OverflowError):
+        except ValueError, TypeError, LookupError, RecursionError, OverflowError:
             raise GdqnError(
                 f"{path} holds no demonstrations. Give a file from `gdqn record`, or Godot RL "
                 "Agents' expert demo JSON with at least one finished episode."

@@ -94,7 +94,7 @@ class Checkpoint:
         steps = {key: state.get(key) for key in ("replay", "demos")}
         try:
             trainee.restore(state | _converted(steps, torch.Tensor, torch.Tensor.numpy))
-        except (RuntimeError, LookupError, ValueError):
+        except RuntimeError, LookupError, ValueError:
             raise GdqnError(
                 f"{self.path} is not from the same run as the files beside it. Keep a checkpoint "
                 "in its run's folder."

@@ -148,7 +148,7 @@ class TrainConfig(LearnerConfig, GameOptions):
             raise GdqnError("This needs a number of steps. Give one as total_timesteps.")
         return self.total_timesteps
 
-    def for_learner(self, n_agents: int) -> "TrainConfig":
+    def for_learner(self, n_agents: int) -> TrainConfig:
         """The buffer is no larger than the run can fill, with a last state for every decision."""
         settled = {"train_freq": self.update_interval_for(n_agents)}
         if self.total_timesteps != "auto":

@@ -70,7 +70,7 @@ class Evaluation(Scoresheet):
                     self._rollout.resting[name] = quota.finished_agents()
             yield reply
 
-    def play(self, is_enough: Callable[[Score], bool] | None = None) -> "Evaluation":
+    def play(self, is_enough: Callable[[Score], bool] | None = None) -> Evaluation:
         """`is_enough` sees the score of every agent's first episode, and may settle for it."""
         (name, quota), *others = self._quotas.items()
         n_agents = self._games.agent_counts[name]

@@ -62,7 +62,7 @@ class Weights:
             return None
         return first.bias - second.bias, first.bias
 
-    def with_scaling(self, scaling: Scaling, columns: slice) -> "Weights":
+    def with_scaling(self, scaling: Scaling, columns: slice) -> Weights:
         """`columns` are the first layer's that take the scaled inputs."""
         scaling = scaling.to(torch.device("cpu"))
         clipping, origin = [], torch.zeros_like(scaling.low).double()
@@ -77,11 +77,11 @@ class Weights:
         first = Layer(weight.float(), bias.float())
         return replace(self, layers=[*clipping, first, *self.layers[1:]])
 
-    def with_value_scale(self, scale: ValueScale) -> "Weights":
+    def with_value_scale(self, scale: ValueScale) -> Weights:
         weight, bias = self.layers[-1]
         return self._with_last(weight * scale.spread, scale.in_game_units(bias))
 
-    def with_joint_outputs(self, heads: Heads) -> "Weights":
+    def with_joint_outputs(self, heads: Heads) -> Weights:
         """An output for each joint action: the mean of its choices' outputs."""
         if heads.is_joint:
             return self
@@ -89,10 +89,10 @@ class Weights:
         weight, bias = self.layers[-1]
         return self._with_last(weight[choices].mean(dim=1), bias[choices].mean(dim=1))
 
-    def with_outputs(self, outputs: torch.Tensor) -> "Weights":
+    def with_outputs(self, outputs: torch.Tensor) -> Weights:
         """Output n becomes a copy of the present output `outputs[n]`."""
         weight, bias = self.layers[-1]
         return self._with_last(weight[outputs], bias[outputs])
 
-    def _with_last(self, weight: torch.Tensor, bias: torch.Tensor) -> "Weights":
+    def _with_last(self, weight: torch.Tensor, bias: torch.Tensor) -> Weights:
         return replace(self, layers=[*self.layers[:-1], Layer(weight, bias)])

@@ -35,7 +35,7 @@ class Leg(NamedTuple):
         wins, losses = (np.mean([*map(is_win, x)]) for x in (self.endings, self.other_endings))
         return float(1 + wins - losses) / 2
 
-    def reversed(self) -> "Leg":
+    def reversed(self) -> Leg:
         return Leg(self.other_behavior, self.other_endings, self.behavior, self.endings, self.cost)
 
 

@@ -32,7 +32,7 @@ class Model:
     @classmethod
     def of(
         cls, path: Path, weights: Weights, gamma: float, timesteps: int, metadata: Metadata
-    ) -> "Model":
+    ) -> Model:
         space, n_outputs = observation_space(metadata.layout), len(weights.layers[-1].bias)
         q_net = network.make_q_net(space, n_outputs, weights.net_arch)
         q_net.load_state_dict(weights.state_dict())

@@ -89,7 +89,7 @@ def read_zip(path: Path) -> Model:
         if metadata.format == 1:
             metadata, weights = migration.model_from_format_1(metadata, weights, path)
         return Model.of(path, weights, gamma, timesteps, metadata)
-    except (GdqnError, OSError):
+    except GdqnError, OSError:
         raise
     except Exception as error:  # zipfile, torch and pydantic each fail in many ways.
         raise GdqnError(

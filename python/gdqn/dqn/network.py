@@ -104,7 +104,7 @@ def usable_device(name: str, is_heavy: bool) -> torch.device:
         return torch.device("cuda" if is_heavy and torch.cuda.is_available() else "cpu")
     try:
         torch.zeros(1, device=name).item()
-    except (RuntimeError, AssertionError, ImportError):
+    except RuntimeError, AssertionError, ImportError:
         raise GdqnError(f"PyTorch cannot use device '{name}' here. Set device=cpu.") from None
     return torch.device(name)
 

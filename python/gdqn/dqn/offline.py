@@ -35,7 +35,7 @@ class OfflineRun:
             trainee.imitation.loss = conservative_loss
 
     @classmethod
-    def new(cls, config: TrainConfig, demos: Demos, tell: Callable[[str], None]) -> "OfflineRun":
+    def new(cls, config: TrainConfig, demos: Demos, tell: Callable[[str], None]) -> OfflineRun:
         if not demos.layouts:
             demos.episodes()  # Says why the file is not enough.
         metadata = {name: Metadata.model_validate(own) for name, own in demos.metadata.items()}
@@ -50,7 +50,7 @@ class OfflineRun:
         return cls(config, learners, History(len(metadata)))
 
     @classmethod
-    def resumed(cls, config: TrainConfig, checkpoint: Checkpoint) -> "OfflineRun":
+    def resumed(cls, config: TrainConfig, checkpoint: Checkpoint) -> OfflineRun:
         metadata = checkpoint.metadata_by_name
         learners = Trainees(config, metadata, dict.fromkeys(metadata, 1))
         for name, trainee in learners.trainees.items():

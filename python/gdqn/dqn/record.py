@@ -128,7 +128,7 @@ def _read_fixed(folder: Path) -> tuple[int, dict[str, Any]]:
             rewards = {name: x for name, x in fixed["rewards"].items() if x is not None}
             fixed = FORMAT_1 | fixed | {"rewards": rewards}
         return record["format"], {key: fixed[key] for key in FIXED_ON_RESUME}
-    except (FileNotFoundError, ValueError, LookupError, TypeError, AttributeError):
+    except FileNotFoundError, ValueError, LookupError, TypeError, AttributeError:
         raise GdqnError(
             f"{path} is missing or damaged. Restore it from a copy, or train without --resume."
         ) from None

@@ -40,7 +40,7 @@ class TimeLimit(NamedTuple):
     def is_usual(self, rewards: Any) -> Any:
         return (self.lowest_reward <= rewards) & (rewards <= self.highest_reward)
 
-    def covers(self, steps: "Steps", rows: Any) -> Any:
+    def covers(self, steps: Steps, rows: Any) -> Any:
         is_at_limit = (steps.endings[rows] == UNEXPLAINED) & (steps.ages[rows] >= self.length)
         return is_at_limit & self.is_usual(steps.rewards[rows])
 

@@ -69,7 +69,7 @@ class Sampler:
         td_targets, next_values = self._learner.td_targets(batch)
         return td_targets + self._bonus(batch) if self._bonus else td_targets, next_values
 
-    def _prepare(self, traces: Traces, td_lambda: float) -> Generator[None, None, None]:
+    def _prepare(self, traces: Traces, td_lambda: float) -> Generator[None]:
         steps = traces.steps
         count = len(steps.returns)
         piece, found = -(-count // BATCHES_AT_ONCE), []

@@ -56,15 +56,15 @@ class Scaling:
     def __call__(self, inputs: torch.Tensor) -> torch.Tensor:
         return inputs.clamp(self.low, self.high).sub_(self.centre).mul_(self.scale)
 
-    def unclipped(self) -> "Scaling":
+    def unclipped(self) -> Scaling:
         endless = torch.full_like(self.low, torch.inf)
         return Scaling(-endless, endless, self.centre, self.scale)
 
-    def remembering(self, earlier: "Scaling") -> "Scaling":
+    def remembering(self, earlier: Scaling) -> Scaling:
         """An input that has stopped varying keeps its `earlier` scale, and so its weights."""
         return replace(self, scale=torch.where(self.scale > 0, self.scale, earlier.scale))
 
-    def following(self, fitted: "Scaling") -> "Scaling":
+    def following(self, fitted: Scaling) -> Scaling:
         """`fitted`, but with this centre and scale for every input that has hardly drifted."""
         has_moved = (fitted.centre - self.centre).abs() * fitted.scale > MEAN_DRIFT
         has_grown = self.scale > SPREAD_DRIFT * fitted.scale
@@ -74,5 +74,5 @@ class Scaling:
         scale = torch.where(has_drifted, fitted.scale, self.scale)
         return Scaling(fitted.low, fitted.high, centre, scale)
 
-    def to(self, device: torch.device) -> "Scaling":
+    def to(self, device: torch.device) -> Scaling:
         return Scaling(*(getattr(self, part.name).to(device) for part in fields(self)))

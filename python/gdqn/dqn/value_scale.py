@@ -22,7 +22,7 @@ class ValueScale:
     is_known: bool = False
 
     @classmethod
-    def fitted(cls, rewards: np.ndarray, discounts: np.ndarray) -> "ValueScale":
+    def fitted(cls, rewards: np.ndarray, discounts: np.ndarray) -> ValueScale:
         """The mean is the one value that best fits every step, and the spread is that of the
         returns if the steps' errors from it were independent."""
         rewards, discounts = rewards.astype(np.float64), discounts.astype(np.float64)
@@ -35,7 +35,7 @@ class ValueScale:
             return cls(mean, abs(mean) or 1.0)
         return cls(mean, spread, is_known=True)
 
-    def has_drifted_to(self, fitted: "ValueScale") -> bool:
+    def has_drifted_to(self, fitted: ValueScale) -> bool:
         if not (self.is_known and fitted.is_known):
             return not self.is_known
         ratio = fitted.spread / self.spread

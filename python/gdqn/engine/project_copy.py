@@ -64,7 +64,7 @@ class ProjectCopy:
             if saved["format"] == FORMAT:
                 self.entries = {name: Entry(*entry) for name, entry in saved["files"].items()}
                 self._imported = saved["imported"]
-        except (OSError, ValueError, LookupError, TypeError):
+        except OSError, ValueError, LookupError, TypeError:
             pass  # It is made anew.
 
     def holds(self, entries: Mapping[str, Entry], godot: Godot) -> bool:

@@ -20,7 +20,7 @@ class ProjectFile:
     text: str
 
     @classmethod
-    def read(cls, project: Path) -> "ProjectFile":
+    def read(cls, project: Path) -> ProjectFile:
         if not (project / NAME).is_file():
             raise GdqnError(f"{project} has no {NAME}. Name the folder of a Godot project.")
         return cls(read_text(project / NAME))

@@ -109,7 +109,7 @@ def _read_record(path: Path) -> dict[str, str]:
         if record["version"] > RECORD_VERSION:
             raise GdqnError(f"{path.parent} was installed by a newer gdqn. Upgrade gdqn.")
         return dict(record["files"])
-    except (FileNotFoundError, ValueError, LookupError, TypeError):
+    except FileNotFoundError, ValueError, LookupError, TypeError:
         return {}
 
 

@@ -4,7 +4,7 @@ import base64
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
 from gdqn.bridge.fleet import Fleet, has_display
 from gdqn.bridge.viewfinder import Picture, Viewfinder
@@ -29,8 +29,6 @@ NOT_REPEATED = (
     "The game plays other episodes each time that it starts, so new ones were played to be shown. "
     "They are listed first, and count in no score."
 )
-
-T = TypeVar("T")
 
 
 @dataclass
@@ -118,7 +116,7 @@ def _film(fleet: Fleet, setup: Setup, episodes: Sequence[Episode]) -> Footage:
     return Footage(takes, worst_first(list(takes)), NOT_REPEATED)
 
 
-def _in_new_game(fleet: Fleet, viewfinder: Viewfinder | None, play: Callable[[Fleet], T]) -> T:
+def _in_new_game[T](fleet: Fleet, viewfinder: Viewfinder | None, play: Callable[[Fleet], T]) -> T:
     """Some games are seeded only as they start. The editor's cannot be started again."""
     if fleet.program is None:
         return play(fleet)
@@ -143,7 +141,7 @@ def packed_to_fit(footage: Footage, share: float) -> Footage:
 def _pack(episode: Episode, take: Take, kept: float) -> str:
     order = steps_by_worth(episode)
 
-    def thinned(by_step: dict[int, T]) -> list[tuple[int, T]]:
+    def thinned[T](by_step: dict[int, T]) -> list[tuple[int, T]]:
         steps = [step for step in order if step in by_step]
         return [(step, by_step[step]) for step in sorted(steps[: round(kept * len(steps))])]
 

@@ -108,7 +108,7 @@ class Subject:
             return self.action_names[outputs[0]]
         return self.layout.describe((outputs - self.heads.starts).tolist())
 
-    def check_comparable(self, other: "Subject") -> None:
+    def check_comparable(self, other: Subject) -> None:
         if self._shape() != other._shape():
             raise GdqnError(
                 f"{self.path} is {self._shape()}, and {other.path} is {other._shape()}. "

@@ -28,7 +28,7 @@ class Score:
     outcomes: dict[str, int]
 
     @classmethod
-    def of(cls, endings: Sequence[dict[str, Any]]) -> "Score":
+    def of(cls, endings: Sequence[dict[str, Any]]) -> Score:
         """From the last info of each episode."""
         count = len(endings)
         returns = [info["episode"]["r"] for info in endings]
@@ -57,7 +57,7 @@ class Score:
         """Whether some episode was cut short, so that its reward is only that so far."""
         return UNFINISHED in self.outcomes
 
-    def is_clearly_above(self, other: "Score") -> bool:
+    def is_clearly_above(self, other: Score) -> bool:
         """By success rate where that decides, else by mean reward."""
         pairs = [(self.success_interval, other.success_interval)]
         pairs.append((self.reward_interval, other.reward_interval))

@@ -50,7 +50,7 @@ def _run_one(study: optuna.Study, plan: Plan, train: Trainer) -> list[FrozenTria
 
     try:
         study.optimize(objective, n_trials=1, callbacks=[lambda _, trial: ended.append(trial)])
-    except (ValueError, UpdateFinishedTrialError):  # Optuna cannot record the failure again.
+    except ValueError, UpdateFinishedTrialError:  # Optuna cannot record the failure again.
         if not is_given_up:
             raise
     return ended

@@ -68,7 +68,7 @@ def _as_numbers(rows: Iterable[Row], names: list[str]) -> Table:
             raise wrong_width(number, len(cells), names)
         try:
             values.append(np.fromiter(map(float, cells), np.float64))
-        except (ValueError, TypeError, OverflowError):
+        except ValueError, TypeError, OverflowError:
             column = [is_number(cell) for cell in cells].index(False)
             shown = "NaN or null" if cells[column] is None else f"{cells[column]!r:.40}"
             raise not_a_number(number, shown, names[column]) from None

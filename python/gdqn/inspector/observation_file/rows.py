@@ -38,7 +38,7 @@ def folded(name: str) -> str:
 def is_number(cell: Any) -> bool:
     try:
         float(cell)
-    except (ValueError, TypeError, OverflowError):
+    except ValueError, TypeError, OverflowError:
         return False
     return True
 
