@@ -29,7 +29,7 @@ def test_a_signal_waits_for_a_held_block():
                 signal.raise_signal(signal.SIGTERM)
             finished = True
     finally:
-        list(map(signal.signal, numbers, before))
+        list(map(signal.signal, numbers, before, strict=True))
     assert finished
 
 

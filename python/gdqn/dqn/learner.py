@@ -203,7 +203,7 @@ class Learner(DQN):
 
     def _adopt_changed_weights(self) -> None:
         """The user may have changed SB3's network, as `set_parameters` does. Learn on from that."""
-        if not all(map(torch.equal, self.q_net.parameters(), self._published)):
+        if not all(map(torch.equal, self.q_net.parameters(), self._published, strict=True)):
             self.trainee.learner.adopt(Weights.of(self.q_net.state_dict()))
             self.trainee.review_soon()
             self._publish()

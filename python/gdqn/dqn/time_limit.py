@@ -39,7 +39,8 @@ def _repeated_length(lengths: np.ndarray, longest_seen: int) -> int | None:
     """A limit counted in frames falls on one of two lengths, of which this gives the shorter."""
     if longest_seen < 2:
         return None
-    last, second, third, fourth = (np.count_nonzero(lengths == longest_seen - n) for n in range(4))
+    counts = [int(np.count_nonzero(lengths == longest_seen - n)) for n in range(4)]
+    last, second, third, fourth = counts
     if not last or last + second < max(FEWEST_ENDINGS, 2 * (third + fourth)):
         return None
     return longest_seen - 1 if second > 4 * third + 2 and longest_seen > 2 else longest_seen

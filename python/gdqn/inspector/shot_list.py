@@ -35,7 +35,7 @@ def failures_and_successes(episodes: Sequence[Episode]) -> list[Episode]:
         shown_successes.insert(0, successes[0])
     room = MAX_PICTURES - sum(len(episode.q) for episode in shown_successes)
     steps_so_far = np.cumsum([len(episode.q) for episode in failures])
-    fitting = np.count_nonzero(steps_so_far <= room)
+    fitting = int(np.count_nonzero(steps_so_far <= room))
     return failures[: max(SURE_FAILURES, fitting)] + shown_successes
 
 

@@ -40,7 +40,9 @@ def value_iteration(mdp: Mdp, gamma: float) -> np.ndarray:
 
 def exact_score(mdp: Mdp, policy: np.ndarray) -> Score:
     """What taking action `policy[state]` earns on average within the time limit."""
-    taken = mdp.outcomes[mdp.outcomes["action"] == policy[mdp.outcomes["state"]]]
+    states, actions = mdp.outcomes["state"], mdp.outcomes["action"]
+    is_taken = actions == policy[states]
+    taken = mdp.outcomes[is_taken]
     wins = taken["terminal"] & np.isin(taken["next_state"], list(mdp.goals))
     presence = np.array(mdp.start)  # the chance of being in each state, and still playing
     uses = np.zeros(len(taken))  # how often an episode meets each outcome, on average

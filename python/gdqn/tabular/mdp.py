@@ -50,7 +50,7 @@ class Mdp:
     def reachable(self) -> np.ndarray:
         """For each state, whether an agent could ever have to act in it."""
         found = np.array(self.start) > 0
-        frontier = list(np.flatnonzero(found))
+        frontier = np.flatnonzero(found).tolist()
         while frontier:
             for outcomes in self.transitions[frontier.pop()]:
                 for probability, next_state, _, terminal in outcomes:

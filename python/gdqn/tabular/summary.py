@@ -81,5 +81,7 @@ def _cells(spread: Mapping[str, float] | None, scale: float, digits: int) -> lis
 
 def _aligned(rows: list[list[str]]) -> str:
     first, *widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    lines = [[name.ljust(first), *map(str.rjust, cells, widths)] for name, *cells in rows]
+    lines = [
+        [name.ljust(first), *map(str.rjust, cells, widths, strict=True)] for name, *cells in rows
+    ]
     return "\n".join("  ".join(line).rstrip() for line in lines)

@@ -43,7 +43,7 @@ def values_text(table: QTable, max_rows: int = 64) -> str:
         notes.append(f"({landmark})" if landmark else choice)
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     lines = [
-        "  ".join([*map(str.rjust, row, widths), note])
+        "  ".join([*map(str.rjust, row, widths, strict=True), note])
         for row, note in zip(rows, notes, strict=True)
     ]
     if len(states) < total:

@@ -48,7 +48,7 @@ def ignored(episodes: Sequence[Episode], subject: Subject) -> Finding | None:
         lowest, highest = (_outputs_with(subject, sample, ages, x[ages]) for x in (low, high))
         return float(np.abs(highest - lowest).max())
 
-    effects = np.array([effect(index) for index in varied])
+    effects = np.array([effect(index) for index in varied.tolist()])
     unheard = varied[effects <= NEGLIGIBLE * effects.max()]
     if not len(unheard):
         return None

@@ -41,7 +41,7 @@ def read_observations(path: Path, names: list[str], states: int | None = None) -
 def _read_npy(path: Path, names: list[str]) -> Table:
     not_numbers = Fault("it is not a plain array of numbers. Save a float array with numpy.save.")
     try:
-        values = np.lib.format.open_memmap(path, "r")
+        values: np.ndarray = np.lib.format.open_memmap(path, "r")
     except ValueError:
         raise not_numbers from None
     if values.dtype.kind not in "biuf":
@@ -84,7 +84,7 @@ def _checked(table: Table, names: list[str], states: int | None) -> np.ndarray:
         observations = values.astype(np.float32, order="C")
     is_finite = np.isfinite(observations)
     if not is_finite.all():
-        row, column = np.argwhere(~is_finite)[0]
+        row, column = np.argwhere(~is_finite)[0].tolist()
         raise not_a_number(row_numbers[row], str(values[row, column]), names[column])
     if states is not None:
         is_state = np.isin(observations[:, 0], np.arange(states))
