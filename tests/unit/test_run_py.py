@@ -79,10 +79,10 @@ def test_tools_are_installed_once_a_command_needs_them(checkout):
         return [word for word in checkout.asked_for() if word.startswith(TOOLS)]
 
     assert tools_after("train", "--run-dir", "sweep") == []
-    assert tools_after("--events", "train", "--parent=1", "sweep") == ["optuna>=4.3"]
-    assert tools_after("test") == ["optuna>=4.3", "playwright"]
-    assert tools_after("lint") == ["optuna>=4.3", "playwright", "mypy"]
-    assert tools_after("test") == ["optuna>=4.3", "playwright", "mypy"]
+    assert tools_after("--events", "train", "--parent=1", "sweep") == ["optuna>=5.1"]
+    assert tools_after("test") == ["optuna>=5.1", "playwright"]
+    assert tools_after("lint") == ["optuna>=5.1", "playwright", "mypy"]
+    assert tools_after("test") == ["optuna>=5.1", "playwright", "mypy"]
     assert checkout.installs() == 1
 
 
