@@ -31,7 +31,7 @@ def test_with_no_budget_a_run_stops_once_it_no_longer_improves(gdqn, walk):
     assert evaluated <= 0.1 * (result["timesteps"] + evaluated)
     record = json.loads(Path("run/run.json").read_text())
     assert 0 < record["evaluation_seconds"] < record["seconds"]
-    assert gdqn("train", "--resume")["timesteps"] > 1.2 * result["timesteps"]
+    assert 1.2 * result["timesteps"] < gdqn("train", "--resume")["timesteps"] < 400_000
     assert history()["evaluation_seconds"] > record["evaluation_seconds"]
 
 

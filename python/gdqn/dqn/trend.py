@@ -47,9 +47,11 @@ def could_be_improving(bins: Bins) -> bool:
     quarter = len(bins) // 4
     for totals in _measures(bins) if quarter > 1 else []:
         latest = totals[-quarter:]
-        all_gain = _gain(totals[:quarter], latest)
+        sure_gain = _gain(totals[:quarter], latest)
+        # The first quarter of a long run may be nearly as good as its end.
+        all_gain = max(sure_gain, _change(totals[:2], latest)[0])
         change, margin = _change(totals[-2 * quarter : -quarter], latest)
-        if all_gain and change + margin > HIDDEN_SHARE * all_gain:
+        if sure_gain and change + margin > HIDDEN_SHARE * all_gain:
             return True
     return False
 

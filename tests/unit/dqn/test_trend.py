@@ -38,3 +38,10 @@ def test_a_fall_is_seen_even_if_the_run_ends_above_its_start():
     collapsed = np.r_[LEVELLED[:20], np.full(10, 0.7)]
     curves = [RISING + NOISE, LEVELLED + NOISE, collapsed + NOISE, RISING[:5]]
     assert [has_fallen(bins(curve)) for curve in curves] == [False, False, True, True]
+
+
+@pytest.mark.parametrize("length", [16, 60, 150, 400])
+def test_a_game_that_was_learned_at_once_is_level_however_long_it_goes_on(length):
+    for seed in range(20):
+        noise = np.random.default_rng(seed).normal(0, 0.02, length)
+        assert not could_be_improving(bins(np.r_[0, 0.8, np.ones(length - 2)] + noise))
