@@ -114,6 +114,8 @@ class EvaluationPlan:
         each = -(-episodes // max(min(self.agent_counts), 1))
         outlives_all = history.running_episode > history.longest_episode
         slowest = horizon if outlives_all else max(history.long_episode, history.running_episode)
+        if history.is_paid_on_the_way:  # With no random action to end it, a life gets longer.
+            slowest = max(slowest, 2 * history.longest_episode)
         return n_agents * ((each - 1) * history.episode_length + min(slowest, horizon))
 
     def _episodes(self, setting: int | str, share: float, fewest: int, most: int) -> int:

@@ -48,3 +48,12 @@ def test_the_last_model_meets_the_best_only_if_that_fits_into_the_tenth():
     assert plan(32, **short).can_afford_comparison()
     assert not plan(32, **short, evaluation_steps=40_000).can_afford_comparison()
     assert not plan(32, longest_episode=50, running_episode=3_000).can_afford_comparison()
+
+
+def test_a_greedy_agent_that_is_paid_to_live_is_expected_to_outlive_its_training():
+    seen = {"longest_episode": 1_500, "long_episode": 400, "episode_length": 300}
+    assert plan(32, **seen).can_afford_comparison()
+    survivors = plan(32, **seen, paid_on_the_way=1.0)
+    assert not survivors.can_afford_comparison()
+    # The final evaluation's cut, and twice the longest episode.
+    assert survivors.closing_cost(has_rival=True) == 32 * (1_094 + 3_000)
