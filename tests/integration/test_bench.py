@@ -11,6 +11,7 @@ from gdqn.bench.setup import Setup
 from gdqn.bench.task import Task
 from gdqn.bridge.vec_env import GodotVecEnv
 from gdqn.cli.app import app
+from gdqn.errors import GdqnError
 
 
 def test_speed_and_its_limit_do_the_same_work(gdqn):
@@ -74,6 +75,8 @@ def test_the_games_benchmark_scores_each_contender_and_can_be_continued(gdqn, pl
     game.chmod(0o755)
     command = ["bench", "games", "--games", "games", "--smoke"]
 
+    with pytest.raises(GdqnError, match="with a history"):
+        gdqn(*command, "--set", "history=2")
     first = gdqn(*command, "--only", "gdqn")["suites"]["games"]["runs"]
     result = gdqn(*command)
 

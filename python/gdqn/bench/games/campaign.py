@@ -75,6 +75,8 @@ def _contenders(setup: Setup) -> dict[str, Contender]:
             raise GdqnError(f"--only {name} is not in this suite. {suggest(name, NAMES)}")
     chosen = chosen_settings(setup.config, {}, setup.overrides)
     config = resolve(chosen, is_bundled=False)
+    if config.history:
+        raise GdqnError("This suite cannot score a model with a history. Leave that key out.")
     ours = config.model_dump(mode="json", include=set(LearnerConfig.model_fields)) | chosen
     field: dict[str, Contender] = {"random": ({}, contenders.run_random)}
     field["gdqn"] = ours, partial(contenders.run_gdqn, chosen)
