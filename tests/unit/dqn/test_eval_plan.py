@@ -55,5 +55,5 @@ def test_a_greedy_agent_that_is_paid_to_live_is_expected_to_outlive_its_training
     assert plan(32, **seen).can_afford_comparison()
     survivors = plan(32, **seen, paid_on_the_way=1.0)
     assert not survivors.can_afford_comparison()
-    # The final evaluation's cut, and twice the longest episode.
-    assert survivors.closing_cost(has_rival=True) == 32 * (1_094 + 3_000)
+    # The final evaluation is a whole episode and a cut one. The comparison is twice the longest.
+    assert survivors.closing_cost(has_rival=True) == 32 * (300 + 1_094 + 3_000)
