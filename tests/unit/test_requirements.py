@@ -8,6 +8,8 @@ import pytest
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
+from gdqn.cli.doctor import TESTED_PYTHON
+
 ROOT = Path(__file__).parents[2]
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
 PYTHON = (ROOT / ".python-version").read_text().strip()
@@ -38,7 +40,7 @@ def test_the_pins_cover_every_dependency_and_extra(system):
 
 def test_every_file_asks_for_the_same_python():
     assert PROJECT["requires-python"] == f">={PYTHON}"
-    assert runpy.run_path(ROOT / "run.py")["VERSION"] == PYTHON
+    assert runpy.run_path(ROOT / "run.py")["VERSION"] == TESTED_PYTHON == PYTHON
     for name in ("README.md", "docs/install.md", "godot_project/addons/gdqn/editor/dock.tscn"):
         assert f"Python {PYTHON}" in (ROOT / name).read_text()
 

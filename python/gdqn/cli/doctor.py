@@ -16,7 +16,7 @@ from gdqn.cli import options
 from gdqn.cli.output import note, report
 from gdqn.errors import GdqnError
 
-_TESTED_PYTHON = "3.14"
+TESTED_PYTHON = "3.14"
 _MAIN_PACKAGES = ("torch", "stable-baselines3", "gymnasium", "numpy", "godot-rl")
 _REINSTALL = "Run `pip install .` in gdqn's folder, or delete .venv and let run.py make it again."
 _LOW_DISK_BYTES = 200e6  # An export takes up to this much.
@@ -57,7 +57,7 @@ def command(godot: options.Godot = None, as_json: options.Json = False) -> None:
 
 def _python() -> str:
     version = platform.python_version()
-    untested = "" if version.startswith(_TESTED_PYTHON) else f"; untested, prefer {_TESTED_PYTHON}"
+    untested = "" if version.startswith(TESTED_PYTHON) else f"; untested, prefer {TESTED_PYTHON}"
     return f"{version} at {sys.executable}{untested}"
 
 

@@ -49,13 +49,11 @@ class EvaluationPlan:
             return trained >= max(steps / SNAPSHOTS, cost / MATCH_SHARE)
         if trained < max(steps / EVALUATIONS, cost / EVALUATION_SHARE):
             return False
-        needed = history.evaluation_steps + cost + self.closing_cost(has_rival=True)
-        return config.stop_rule.has_target or needed <= EVALUATION_SHARE * (steps + needed)
+        return config.stop_rule.has_target or self._fits_share(steps, more=cost)
 
     def can_afford_comparison(self) -> bool:
         """Whether the last model can be scored against the best, before the final evaluation."""
-        needed = self.history.evaluation_steps + self.closing_cost(has_rival=True)
-        return needed <= EVALUATION_SHARE * (self._budgeted_steps() + needed)
+        return self._fits_share(self._budgeted_steps())
 
     def closing_cost(self, has_rival: bool) -> float:
         """The transitions of the final evaluation, and of the comparison that may come before."""
@@ -95,6 +93,11 @@ class EvaluationPlan:
             transitions = max(FINAL_SHARE * self.length.expected_steps(), CHEAP_WAIT)
             horizon = min(round(transitions / sum(self.agent_counts)), HORIZON)
         return max(horizon, SHORT_HORIZON, 2 * history.longest_episode)
+
+    def _fits_share(self, training_steps: float, more: float = 0) -> bool:
+        """Whether the past and the closing evaluations, and `more` transitions, keep to it."""
+        needed = self.history.evaluation_steps + more + self.closing_cost(has_rival=True)
+        return needed <= EVALUATION_SHARE * (training_steps + needed)
 
     def _budgeted_steps(self) -> float:
         """A very short run may evaluate as much as the shortest that has no budget."""
