@@ -18,6 +18,15 @@ def interrupt(event, arguments):
 sys.addaudithook(interrupt)
 runpy.run_module("gdqn", run_name="__main__")
 """
+WITH_EXIT_HANDLER = """
+import atexit, runpy, sys
+from gdqn.cli import app
+def command(**_):
+    atexit.register(print, "cleaned up", end="")
+    {ending}
+app.app = command
+runpy.run_module("gdqn", run_name="__main__")
+"""
 
 
 def run(command, folder, **environment):
@@ -53,3 +62,9 @@ def test_a_name_that_is_no_text_is_refused(monkeypatch, capsys):
 def test_ctrl_c_while_the_program_loads_ends_it_quietly(tmp_path):
     done = run([sys.executable, "-c", INTERRUPTED_IMPORT], tmp_path)
     assert (done.returncode, done.stderr) == (130, b"")
+
+
+@pytest.mark.parametrize(("ending", "code"), [("sys.exit(0)", 0), ("sys.exit(3)", 3), ("1 / 0", 1)])
+def test_exit_handlers_run_and_the_exit_code_is_kept(tmp_path, ending, code):
+    done = run([sys.executable, "-c", WITH_EXIT_HANDLER.format(ending=ending)], tmp_path)
+    assert (done.returncode, done.stdout) == (code, b"cleaned up")
