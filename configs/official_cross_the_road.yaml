@@ -16,7 +16,6 @@ weight_decay: 0
 input_decay: 0
 average_updates: 30
 average_growth: 0
-act_with_target: false
 tau: 0.2
 exploration_fraction: 0.05
 exploration_final_eps: 0.03

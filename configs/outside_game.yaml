@@ -16,7 +16,6 @@ full_decay_updates: 1_500
 coarse_fraction: 0.1
 average_updates: 50
 average_growth: 0.05
-act_with_target: true
 huber_delta: 10
 tau: 0.02
 target_update_interval: 16

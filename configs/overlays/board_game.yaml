@@ -16,6 +16,5 @@ weight_decay: 0.1
 input_decay: 0
 full_decay_updates: null
 average_growth: 0
-act_with_target: false
 normalize_observations: false
 detect_time_limit: false

@@ -8,6 +8,5 @@ weight_decay: 0.3
 full_decay_updates: null
 coarse_fraction: 0.17
 average_growth: 0
-act_with_target: false
 max_exploration_steps: null
 exploration_final_eps: 0.05

@@ -90,7 +90,6 @@ class LearnerConfig(Settings):
     coarse_fraction: Share = 0.0
     average_updates: Count = 1
     average_growth: Share = 0.0
-    act_with_target: bool = False
     huber_delta: float = Field(1.0, gt=0)
     normalize_observations: bool = False
     normalize_rewards: bool = False

@@ -31,8 +31,6 @@ FIRST_BOUND = 10.0
 MAX_MAGNIFICATION = 4.0
 # From this many updates on, a network has learned too much to be disturbed by a new input scale.
 MATURE_UPDATES = 5_000
-# Until this many updates, a network changes so fast that a lagging copy plays much worse.
-YOUNG_UPDATES = 300
 # Times the learning rate, the pull that keeps a rarely tried fine step near its neighbours.
 FINE_DECAY = 5.0
 
@@ -141,8 +139,7 @@ class QLearner:
         self._vectors["target"].lerp_(self._vectors["online"], share)
 
     def start_acting(self) -> None:
-        is_steady = self._config.act_with_target and self.updates >= YOUNG_UPDATES
-        self._vectors["acting"].copy_(self._vectors["target" if is_steady else "online"])
+        self._vectors["acting"].copy_(self._vectors["online"])
 
     def values(self, observations: Observations) -> np.ndarray:
         """[row, output]. They rank each head's choices as its Q-values do."""

@@ -28,7 +28,7 @@ FIXED_ON_RESUME = (
 OPTIONAL_KEYS = (
     *("project", "scene", "copies", "parameters", "curriculum", "from_model", "demos"),
     *("offline", "curiosity", "optimizer", "self_play", "snapshot_share"),
-    *("full_decay_updates", "average_growth", "act_with_target", "max_exploration_steps"),
+    *("full_decay_updates", "average_growth", "max_exploration_steps"),
 )
 # What a run of format 1 did, in the keys that it lacks.
 FORMAT_1 = {

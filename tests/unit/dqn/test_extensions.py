@@ -71,18 +71,13 @@ def test_the_average_spans_more_updates_as_they_grow():
     torch.testing.assert_close(networks["average"], 0.9 * before + 0.1 * networks["online"])
 
 
-@pytest.mark.parametrize(
-    ("act_with_target", "updates", "values"),
-    [(False, 300, [1, 2]), (True, 299, [1, 2]), (True, 300, [4, 3])],
-)
-def test_the_agents_act_with_the_chosen_network(act_with_target, updates, values):
-    learner = Learner(corridors(1), act_with_target=act_with_target).trainee.learner
-    learner.updates = updates
-    networks, seen = learner.state()["networks"], np.ones((1, 1), np.float32)
-    networks["online"].zero_()[-2:] = torch.tensor([1.0, 2.0])  # The outputs' biases.
-    networks["target"].zero_()[-2:] = torch.tensor([4.0, 3.0])
+def test_the_agents_act_with_the_weights_that_their_rounds_began_with():
+    learner = Learner(corridors(1)).trainee.learner
+    online, seen = learner.state()["networks"]["online"], np.ones((1, 1), np.float32)
+    online.zero_()[-2:] = torch.tensor([1.0, 2.0])  # The outputs' biases.
     learner.start_acting()
-    assert learner.values(seen).tolist() == [values]
+    online[-2:] = torch.tensor([4.0, 3.0])
+    assert learner.values(seen).tolist() == [[1, 2]]
 
 
 @pytest.mark.parametrize(("run_steps", "epsilon"), [(10_000, 0.5), (10**6, 0.75)])
