@@ -1,7 +1,7 @@
 algorithm: sbx_dqn
 n_parallel: 2
 n_envs: 256
-total_timesteps: 80_000
+total_timesteps: 120_000
 eval_freq: 20_000
 final_learning_rate: 0
 arguments:
@@ -15,6 +15,6 @@ arguments:
   target_update_interval: 256
   learning_starts: 2_000
   buffer_size: 300_000
-  exploration_fraction: 0.05
+  exploration_fraction: 0.033
   exploration_final_eps: 0.014
   policy_kwargs: {net_arch: [80, 80]}
